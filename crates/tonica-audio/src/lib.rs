@@ -1,0 +1,1 @@
+//! Streaming decode of audio files to mono samples, in pure Rust.

@@ -1,0 +1,1 @@
+//! Datasets for training and scoring key detectors.

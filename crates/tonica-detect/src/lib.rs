@@ -1,0 +1,1 @@
+//! Musical key detection, from audio to an estimate.

@@ -1,0 +1,1 @@
+//! Streaming constant-Q transform, chroma, tuning and resampling.

@@ -1,0 +1,1 @@
+//! Pitch classes, musical keys and their notations.

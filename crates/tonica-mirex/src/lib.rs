@@ -1,0 +1,1 @@
+//! MIREX scoring for musical key detection.

@@ -1,0 +1,1 @@
+//! Seeded, labelled music for training key detectors.

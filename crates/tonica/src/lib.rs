@@ -1,0 +1,1 @@
+//! Tells the musical key of a recording.
