@@ -1,1 +1,14 @@
-//! Pitch classes, musical keys and their notations.
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod key;
+mod notation;
+mod parse;
+mod pitch_class;
+mod segment;
+
+pub use error::Error;
+pub use key::{Key, Mode};
+pub use notation::Notation;
+pub use pitch_class::PitchClass;
+pub use segment::Segment;

@@ -1,0 +1,86 @@
+use std::str::FromStr;
+
+use crate::{Error, Key, Mode, PitchClass};
+
+const LETTERS: [(&str, i32); 7] = [("c", 0), ("d", 2), ("e", 4), ("f", 5), ("g", 7), ("a", 9), ("b", 11)];
+const ACCIDENTALS: [(&str, i32); 9] = [
+    ("#", 1),
+    ("♯", 1),
+    ("＃", 1),
+    ("sharp", 1),
+    ("b", -1),
+    ("♭", -1),
+    ("flat", -1),
+    ("♮", 0),
+    ("natural", 0),
+];
+
+/// Reads any [`Notation`](crate::Notation), in any letter case and spacing. A tonic alone is major.
+impl FromStr for Key {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let words = without_cents(text.trim());
+        // Phones add a variation selector after ♯ and ♭.
+        let lower = words.to_lowercase().replace(['\u{fe0e}', '\u{fe0f}'], "");
+        if let Some(key) = wheel_code(&lower) {
+            return Ok(key);
+        }
+        let unknown = || Error::UnknownKey(text.to_owned());
+        let (tonic, rest) = tonic(&lower).ok_or_else(unknown)?;
+        let mode = match skip_separator(rest) {
+            "m" if words.ends_with('M') => return Err(Error::AmbiguousMode(text.to_owned())),
+            "" | "maj" | "maj." | "major" | "ionian" => Mode::Major,
+            "m" | "min" | "min." | "minor" | "aeolian" => Mode::Minor,
+            _ => return Err(unknown()),
+        };
+        Ok(Key::new(tonic, mode))
+    }
+}
+
+/// Drops the tuning that some taggers append, as in `A#m +50`.
+fn without_cents(text: &str) -> &str {
+    let is_cents = |word: &str| word.strip_prefix(['+', '-', '−']).is_some_and(|n| n.parse::<u8>().is_ok());
+    match text.rsplit_once(char::is_whitespace) {
+        Some((key, last)) if is_cents(last) => key.trim_end(),
+        _ => text,
+    }
+}
+
+/// Reads Camelot and Open Key codes, which share no letter.
+fn wheel_code(text: &str) -> Option<Key> {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let code: String = text.trim_start_matches('0').split_whitespace().collect();
+    Key::ALL.into_iter().find(|key| key.camelot().eq_ignore_ascii_case(&code) || key.open_key() == code)
+}
+
+/// Reads a note, or two spellings of it such as `c#/db`, and returns it with the text that follows.
+fn tonic(text: &str) -> Option<(PitchClass, &str)> {
+    let (first, rest) = note(text)?;
+    let Some(respelled) = rest.trim_start().strip_prefix('/').map(str::trim_start) else {
+        return Some((first, rest));
+    };
+    // With the same letter twice, as in `c/cm`, the text names two keys.
+    note(respelled).filter(|&(second, _)| second == first && respelled[..1] != text[..1])
+}
+
+fn note(text: &str) -> Option<(PitchClass, &str)> {
+    let (letter, rest) = take(&LETTERS, text)?;
+    let (accidental, rest) = take(&ACCIDENTALS, skip_separator(rest)).unwrap_or((0, rest));
+    Some((PitchClass::new(letter + accidental), rest))
+}
+
+/// The semitones of the entry that `text` starts with, and the text after it.
+fn take<'a>(table: &[(&str, i32)], text: &'a str) -> Option<(i32, &'a str)> {
+    table.iter().find_map(|&(word, semitones)| Some((semitones, text.strip_prefix(word)?)))
+}
+
+/// Skips spaces, or a mark that joins two words. A loose hyphen stays and so is refused: `c-` is minor in
+/// jazz charts and `b- major` is B flat in music21.
+fn skip_separator(text: &str) -> &str {
+    let text = text.trim_start();
+    let joined = text.strip_prefix(['-', '_']).or_else(|| text.strip_prefix(':').map(str::trim_start));
+    joined.filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(text)
+}
