@@ -1,0 +1,53 @@
+use ruopus::MultistreamDecoder;
+use ruopus::ogg::{ChannelMapping, OpusHead};
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::packet::PacketRef;
+
+use crate::Error;
+use crate::limits::Spec;
+
+const RATE: u32 = 48_000;
+
+pub(crate) struct Opus {
+    decoder: MultistreamDecoder,
+    spec: Spec,
+    gain: f32,
+    /// Frames of encoder start-up still to be dropped (RFC 7845, 4.2).
+    pre_skip: usize,
+}
+
+impl Opus {
+    pub fn new(params: &AudioCodecParameters) -> Result<Self, Error> {
+        let head = params.extra_data.as_deref().and_then(|bytes| OpusHead::parse(bytes).ok());
+        let mut head = head.ok_or_else(|| Error::Unsupported("Opus without a valid OpusHead".into()))?;
+        if head.version == 0 {
+            // Version 0 is MP4's `dOps` box, which is big-endian.
+            head.pre_skip = head.pre_skip.swap_bytes();
+            head.output_gain_q8 = head.output_gain_q8.swap_bytes();
+        }
+        let spec = Spec::new(RATE, head.channel_count.into())?;
+        let (streams, coupled, mapping) = match &head.channel_mapping {
+            ChannelMapping::Family0 => (1, head.channel_count - 1, &[0, 1][..spec.channels()]),
+            ChannelMapping::Table { stream_count, coupled_count, mapping, .. } => {
+                (*stream_count, *coupled_count, &mapping[..])
+            }
+        };
+        Ok(Self {
+            decoder: MultistreamDecoder::with_rate(RATE, streams.into(), coupled.into(), mapping),
+            spec,
+            gain: 10f32.powf(f32::from(head.output_gain_q8) / (20.0 * 256.0)),
+            pre_skip: head.pre_skip.into(),
+        })
+    }
+
+    pub fn decode(&mut self, packet: &PacketRef<'_>, out: &mut Vec<f32>) -> Option<Spec> {
+        let samples = self.decoder.decode_packet(packet.data).ok()?;
+        let channels = self.spec.channels();
+        let frames = samples.len() / channels;
+        let start = self.pre_skip.min(frames);
+        self.pre_skip -= start;
+        let end = frames.saturating_sub(packet.trim_end.get() as usize).max(start);
+        out.extend(samples[start * channels..end * channels].iter().map(|sample| sample * self.gain));
+        Some(self.spec)
+    }
+}

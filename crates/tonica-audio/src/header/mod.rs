@@ -1,0 +1,70 @@
+//! The headers of WAV, AIFF and AU.
+//!
+//! Symphonia has no reader for AU or RF64, and refuses the wrong sizes that pipes, crashed recorders and
+//! taggers leave in the others.
+
+mod aiff;
+mod au;
+mod chunks;
+mod wav;
+
+use symphonia::core::audio::Channels;
+use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
+
+pub(crate) use self::{aiff::aiff, au::au, chunks::starts_chunk, wav::wav};
+use crate::Error;
+use crate::codec::{Codec, Endian, Pcm, SampleKind};
+use crate::decoder::CHUNK_FRAMES;
+use crate::limits::Spec;
+
+/// What a header says about the bytes after it.
+pub(crate) struct Layout {
+    pub spec: Spec,
+    pub encoding: Encoding,
+    /// Only a hint at where the audio ends.
+    pub declared_bytes: u64,
+}
+
+/// How audio is stored, in blocks of one size.
+pub(crate) struct Encoding {
+    pub block_bytes: usize,
+    pub block_frames: usize,
+    pub decoder: BlockDecoder,
+}
+
+pub(crate) enum BlockDecoder {
+    Linear(Pcm),
+    Coded(Codec),
+}
+
+impl Encoding {
+    fn linear(spec: Spec, kind: SampleKind, width: usize, endian: Endian) -> Result<Self, Error> {
+        let pcm = Pcm::new(kind, width, endian)?;
+        Ok(Self {
+            block_bytes: pcm.width * spec.channels(),
+            block_frames: 1,
+            decoder: BlockDecoder::Linear(pcm),
+        })
+    }
+
+    /// A-law or mu-law.
+    fn companded(spec: Spec, codec: AudioCodecId) -> Result<Self, Error> {
+        Self::coded(spec, codec, spec.channels(), 1)
+    }
+
+    fn coded(
+        spec: Spec,
+        codec: AudioCodecId,
+        block_bytes: usize,
+        block_frames: usize,
+    ) -> Result<Self, Error> {
+        let mut params = AudioCodecParameters::new();
+        params
+            .for_codec(codec)
+            .with_sample_rate(spec.rate())
+            .with_channels(Channels::Discrete(spec.channels() as u16))
+            .with_frames_per_block(block_frames as u64)
+            .with_max_frames_per_packet((CHUNK_FRAMES + block_frames) as u64);
+        Ok(Self { block_bytes, block_frames, decoder: BlockDecoder::Coded(Codec::new(params)?) })
+    }
+}

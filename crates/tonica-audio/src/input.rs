@@ -1,0 +1,134 @@
+//! A file or pipe with look-ahead.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use symphonia::core::io::MediaSource;
+
+use crate::Error;
+
+/// The least that is asked of the source at once.
+const READ_BYTES: usize = 64 * 1024;
+const MAX_SPOOL_GIBIBYTES: u64 = 16;
+
+pub(crate) struct Input {
+    source: Box<dyn MediaSource>,
+    seekable: bool,
+    buffer: Vec<u8>,
+    /// `buffer[start..end]` has been read from the source and not yet consumed.
+    start: usize,
+    end: usize,
+    /// The offset in the source of the next unconsumed byte.
+    position: u64,
+    /// The offset in the source that `Seek` calls zero.
+    origin: u64,
+    ended: bool,
+}
+
+impl Input {
+    pub fn new(source: impl MediaSource + 'static) -> Self {
+        let seekable = source.is_seekable();
+        let source = Box::new(source);
+        Self { source, seekable, buffer: Vec::new(), start: 0, end: 0, position: 0, origin: 0, ended: false }
+    }
+
+    /// The next `len` bytes, or fewer at the end of the input.
+    pub fn peek(&mut self, len: usize) -> io::Result<&[u8]> {
+        if self.end - self.start < len && !self.ended {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+            if self.buffer.len() < len + READ_BYTES {
+                self.buffer.resize(len + READ_BYTES, 0);
+            }
+            while self.end < len && !self.ended {
+                match self.source.read(&mut self.buffer[self.end..]) {
+                    Ok(0) => self.ended = true,
+                    Ok(count) => self.end += count,
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(&self.buffer[self.start..self.end.min(self.start + len)])
+    }
+
+    /// Moves past `len` bytes that `peek` has shown.
+    pub fn consume(&mut self, len: usize) {
+        self.start += len;
+        self.position += len as u64;
+    }
+
+    /// Moves past `len` bytes, or to the end of the input.
+    pub fn skip(&mut self, mut len: u64) -> io::Result<()> {
+        while len > 0 {
+            let step = self.peek(len.min(READ_BYTES as u64) as usize)?.len();
+            if step == 0 {
+                break;
+            }
+            self.consume(step);
+            len -= step as u64;
+        }
+        Ok(())
+    }
+
+    /// Reads the next `N` bytes of a header.
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+        let bytes = *self.peek(N)?.first_chunk().ok_or(Error::CUT_HEADER)?;
+        self.consume(N);
+        Ok(bytes)
+    }
+
+    pub fn position(&self) -> u64 {
+        self.position - self.origin
+    }
+
+    /// Hides what has been consumed, because a container's offsets ignore a tag put before it.
+    pub fn starting_here(self) -> Self {
+        Self { origin: self.position, ..self }
+    }
+
+    /// Copies a pipe to a temporary file, for containers whose index may follow the audio.
+    pub fn into_seekable(self) -> Result<Self, Error> {
+        if self.seekable {
+            return Ok(self);
+        }
+        let mut file = tempfile::tempfile()?;
+        let limit = MAX_SPOOL_GIBIBYTES << 30;
+        if io::copy(&mut self.take(limit + 1), &mut file)? > limit {
+            return Err(Error::PipeTooLarge { gibibytes: MAX_SPOOL_GIBIBYTES });
+        }
+        file.rewind()?;
+        Ok(Self::new(file))
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.peek(out.len().min(READ_BYTES))?;
+        let len = bytes.len();
+        out[..len].copy_from_slice(bytes);
+        self.consume(len);
+        Ok(len)
+    }
+}
+
+impl Seek for Input {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = self.source.seek(match to {
+            SeekFrom::Start(offset) => SeekFrom::Start(self.origin.saturating_add(offset)),
+            SeekFrom::Current(delta) => SeekFrom::Start(self.position.saturating_add_signed(delta)),
+            SeekFrom::End(_) => to,
+        })?;
+        (self.position, self.start, self.end, self.ended) = (position, 0, 0, false);
+        Ok(position.saturating_sub(self.origin))
+    }
+}
+
+impl MediaSource for Input {
+    fn is_seekable(&self) -> bool {
+        self.seekable
+    }
+
+    fn byte_len(&self) -> Option<u64> {
+        self.source.byte_len().filter(|_| self.seekable).map(|len| len.saturating_sub(self.origin))
+    }
+}

@@ -1,0 +1,108 @@
+//! Bare MPEG audio: MP3, MP2 and MP1.
+
+use std::ops::Range;
+
+use nanomp3::VbrTag;
+
+use super::Source;
+use crate::codec::MpegCodec;
+use crate::input::Input;
+use crate::limits::Spec;
+use crate::warning::Warnings;
+use crate::{Error, Warning};
+
+/// nanomp3 trusts a frame once it has seen the ten after it.
+const WINDOW_BYTES: usize = 32 * 1024;
+const MAX_FRAME_BYTES: usize = 2881;
+/// Frames by which the synthesis filter bank delays the audio.
+const DECODER_DELAY: u64 = 529;
+
+/// The offset of the first run of frames.
+pub(crate) fn find_mpeg(bytes: &[u8]) -> Option<usize> {
+    // Quiet PCM can pass for frames of no stated bitrate, so those count only at the very start.
+    let frame = nanomp3::frames(bytes).next()?;
+    (frame.bitrate_kbps > 0 || (frame.offset == 0 && frame.layer == 3)).then_some(frame.offset)
+}
+
+pub(crate) struct Mpeg {
+    input: Input,
+    codec: MpegCodec,
+    /// Sample frames decoded so far, kept or not.
+    position: u64,
+    last_frame_bytes: usize,
+    /// From a Xing or LAME tag: the encoder's start-up, and its padding up to the declared end.
+    delay: u64,
+    padding: Range<u64>,
+}
+
+impl Mpeg {
+    /// `input` is at the first frame.
+    pub fn new(mut input: Input) -> Result<Self, Error> {
+        let (mut delay, mut padding) = (0, 0..0);
+        if let Some(frame) = nanomp3::frames(input.peek(WINDOW_BYTES)?).next()
+            && let Some(tag) = VbrTag::parse(frame.data)
+        {
+            let end = u64::from(tag.frames.unwrap_or(0)) * frame.samples as u64;
+            padding = end..end;
+            if let Some((before, after)) = tag.encoder_delay_padding {
+                delay = u64::from(before) + DECODER_DELAY;
+                padding.start = end.saturating_sub(u64::from(after).saturating_sub(DECODER_DELAY));
+            }
+            let tag_end = frame.offset + frame.data.len();
+            input.consume(tag_end);
+        }
+        Ok(Self { input, codec: MpegCodec::default(), position: 0, last_frame_bytes: 0, delay, padding })
+    }
+}
+
+impl Source for Mpeg {
+    fn read(&mut self, out: &mut Vec<f32>, warnings: &mut Warnings) -> Result<Option<Spec>, Error> {
+        // What was skipped is damage only if audio lies on both sides of it, and it is not a tag.
+        let mut skipped_damage = None;
+        loop {
+            let window = self.input.peek(WINDOW_BYTES)?;
+            let is_last = window.len() < WINDOW_BYTES;
+            let window = if is_last { nanomp3::strip_trailing_tags(window) } else { window };
+            let (used, audio) = self.codec.decode(window);
+            if skipped_damage.is_none() && (audio.is_none() || used > MAX_FRAME_BYTES) {
+                skipped_damage = Some(self.position > 0 && !holds_tag(&window[..used]));
+            }
+            if let Some((samples, spec)) = audio {
+                let frames = (samples.len() / spec.channels()) as u64;
+                let index = |at: u64| at.saturating_sub(self.position).min(frames) as usize * spec.channels();
+                // Audio past the declared end is another file, joined on.
+                let end =
+                    if self.position < self.padding.end { index(self.padding.start) } else { samples.len() };
+                out.extend_from_slice(&samples[index(self.delay).min(end)..end]);
+                self.position += frames;
+                self.last_frame_bytes = used;
+                self.input.consume(used);
+                if skipped_damage == Some(true) {
+                    warnings.add_damaged_packet();
+                }
+                return Ok(Some(spec));
+            }
+            if is_last
+                && window.starts_with(&[0xff])
+                && window.len() < self.last_frame_bytes
+                && used == window.len()
+            {
+                warnings.add(Warning::Truncated);
+            }
+            if used == 0 && is_last {
+                // Encoders disagree on whether the tag counts itself, and the frame before a long tag is lost.
+                let is_short = self.position + 2 * 1152 < self.padding.end;
+                if is_short && !warnings.has_damage() {
+                    warnings.add(Warning::Truncated);
+                }
+                return Ok(None);
+            }
+            // The far half of a window of junk is searched again, in case frames start near its edge.
+            self.input.consume(if is_last { used } else { used.clamp(1, WINDOW_BYTES / 2) });
+        }
+    }
+}
+
+fn holds_tag(bytes: &[u8]) -> bool {
+    bytes.windows(4).any(|bytes| matches!(bytes, [b'I', b'D', b'3', 2..=4] | [b'T', b'A', b'G', _]))
+}

@@ -1,0 +1,64 @@
+use std::fmt;
+
+/// Something wrong with a file whose audio could still be read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The file ends early. The part that is there was decoded.
+    Truncated,
+    /// Parts that could not be decoded were left out.
+    DamagedPackets {
+        /// Packets, or runs of them, that were skipped.
+        count: u64,
+    },
+    /// Samples that were NaN, infinite or absurdly large were replaced by silence.
+    InvalidSamples {
+        /// Samples replaced, over all channels.
+        count: u64,
+    },
+    /// The audio goes on past the size in its header, and was read to the end of the file.
+    LongerThanDeclared,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Truncated => write!(f, "the file is truncated; the part that is there was read"),
+            Self::DamagedPackets { count } => write!(f, "damaged packets were skipped ({count})"),
+            Self::InvalidSamples { count } => write!(f, "invalid samples were replaced by silence ({count})"),
+            Self::LongerThanDeclared => write!(f, "the audio is longer than its header says; all was read"),
+        }
+    }
+}
+
+/// At most one warning of each kind, so that a long damaged stream takes no more memory.
+#[derive(Debug, Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    pub fn add(&mut self, new: Warning) {
+        use Warning::{DamagedPackets, InvalidSamples};
+        let same_kind =
+            self.0.iter_mut().find(|old| std::mem::discriminant(*old) == std::mem::discriminant(&new));
+        match (same_kind, new) {
+            (
+                Some(DamagedPackets { count } | InvalidSamples { count }),
+                DamagedPackets { count: more } | InvalidSamples { count: more },
+            ) => *count += more,
+            (Some(_), _) => {}
+            (None, new) => self.0.push(new),
+        }
+    }
+
+    pub fn add_damaged_packet(&mut self) {
+        self.add(Warning::DamagedPackets { count: 1 });
+    }
+
+    pub fn has_damage(&self) -> bool {
+        self.0.iter().any(|warning| matches!(warning, Warning::DamagedPackets { .. }))
+    }
+
+    pub fn as_slice(&self) -> &[Warning] {
+        &self.0
+    }
+}
