@@ -59,7 +59,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) const CUT_HEADER: Self = Self::Damaged("it ends before the audio starts");
+    pub(crate) const CUT_HEADER: Self = Self::Damaged("it ends before the audio or its index");
 
     // Not `From`, which would make symphonia's version part of the public API.
     pub(crate) fn from_symphonia(error: SymphoniaError) -> Self {
@@ -69,6 +69,9 @@ impl Error {
             }
             SymphoniaError::IoError(error) => Self::Io(error),
             SymphoniaError::DecodeError(cause) | SymphoniaError::LimitError(cause) => Self::Damaged(cause),
+            SymphoniaError::Unsupported(cause) if cause.contains("missing moov") => {
+                Self::Damaged("its index is missing, as after an unfinished download or recording")
+            }
             SymphoniaError::Unsupported(cause) if cause.contains("missing") => Self::Damaged(cause),
             SymphoniaError::Unsupported(feature) => Self::Unsupported(format!("this variant ({feature})")),
             _ => Self::Damaged("its structure cannot be followed"),

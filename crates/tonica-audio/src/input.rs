@@ -22,13 +22,27 @@ pub(crate) struct Input {
     /// The offset in the source that `Seek` calls zero.
     origin: u64,
     ended: bool,
+    /// A length to report in place of the true one.
+    claimed_len: Option<u64>,
+    hides_trailing_tags: bool,
 }
 
 impl Input {
     pub fn new(source: impl MediaSource + 'static) -> Self {
         let seekable = source.is_seekable();
         let source = Box::new(source);
-        Self { source, seekable, buffer: Vec::new(), start: 0, end: 0, position: 0, origin: 0, ended: false }
+        Self {
+            source,
+            seekable,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            position: 0,
+            origin: 0,
+            ended: false,
+            claimed_len: None,
+            hides_trailing_tags: false,
+        }
     }
 
     /// The next `len` bytes, or fewer at the end of the input.
@@ -59,6 +73,11 @@ impl Input {
 
     /// Moves past `len` bytes, or to the end of the input.
     pub fn skip(&mut self, mut len: u64) -> io::Result<()> {
+        if len > READ_BYTES as u64
+            && let Some(end) = self.byte_len()
+        {
+            return self.seek(SeekFrom::Start(self.position().saturating_add(len).min(end))).map(drop);
+        }
         while len > 0 {
             let step = self.peek(len.min(READ_BYTES as u64) as usize)?.len();
             if step == 0 {
@@ -86,6 +105,21 @@ impl Input {
         Self { origin: self.position, ..self }
     }
 
+    /// Reports this length from now on. Reads past the true end still find nothing.
+    pub fn claim_len(&mut self, len: u64) {
+        self.claimed_len = Some(len);
+    }
+
+    /// Makes a file look like a pipe, so that it is read only from front to back.
+    pub fn forward_only(self) -> Self {
+        Self { seekable: false, ..self }
+    }
+
+    /// Makes `Read` end before an ID3v1 or APE tag.
+    pub fn without_trailing_tags(self) -> Self {
+        Self { hides_trailing_tags: true, ..self }
+    }
+
     /// Copies a pipe to a temporary file, for containers whose index may follow the audio.
     pub fn into_seekable(self) -> Result<Self, Error> {
         if self.seekable {
@@ -103,9 +137,14 @@ impl Input {
 
 impl Read for Input {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let bytes = self.peek(out.len().min(READ_BYTES))?;
-        let len = bytes.len();
-        out[..len].copy_from_slice(bytes);
+        let wanted = out.len().min(READ_BYTES);
+        let look_ahead = if self.hides_trailing_tags { READ_BYTES } else { 0 };
+        let mut bytes = self.peek(wanted + look_ahead)?;
+        if look_ahead > 0 && bytes.len() < wanted + look_ahead {
+            bytes = nanomp3::strip_trailing_tags(bytes);
+        }
+        let len = bytes.len().min(wanted);
+        out[..len].copy_from_slice(&bytes[..len]);
         self.consume(len);
         Ok(len)
     }
@@ -116,7 +155,9 @@ impl Seek for Input {
         let position = self.source.seek(match to {
             SeekFrom::Start(offset) => SeekFrom::Start(self.origin.saturating_add(offset)),
             SeekFrom::Current(delta) => SeekFrom::Start(self.position.saturating_add_signed(delta)),
-            SeekFrom::End(_) => to,
+            SeekFrom::End(delta) => self.claimed_len.map_or(to, |len| {
+                SeekFrom::Start(self.origin.saturating_add(len).saturating_add_signed(delta))
+            }),
         })?;
         (self.position, self.start, self.end, self.ended) = (position, 0, 0, false);
         Ok(position.saturating_sub(self.origin))
@@ -129,6 +170,7 @@ impl MediaSource for Input {
     }
 
     fn byte_len(&self) -> Option<u64> {
-        self.source.byte_len().filter(|_| self.seekable).map(|len| len.saturating_sub(self.origin))
+        let true_len = || Some(self.source.byte_len()?.saturating_sub(self.origin));
+        self.claimed_len.or_else(true_len).filter(|_| self.seekable)
     }
 }

@@ -62,8 +62,16 @@ pub(crate) fn open(mut input: Input) -> Result<Box<dyn Source>, Error> {
         },
         (Some(b"FORM"), _, Some(b"AIFF" | b"AIFC")) => header::aiff(&mut input)?,
         (Some(b".snd"), ..) => header::au(&mut input)?,
-        (Some(b"caff"), ..) | (_, Some(b"ftyp"), _) => return container(input.into_seekable()?),
-        (Some(b"fLaC" | b"OggS" | b"\x1a\x45\xdf\xa3"), ..) => return container(input),
+        (Some(b"caff"), ..) => match header::caf(&mut input)? {
+            Some(layout) => layout,
+            None => return container(input.into_seekable()?),
+        },
+        (_, Some(b"ftyp"), _) => return mp4(input),
+        // Given the file's length, symphonia refuses a cut-off Matroska file outright.
+        (Some(b"\x1a\x45\xdf\xa3"), ..) => return container(input.forward_only()),
+        // A tag would count as part of the last frame and fail its checksum.
+        (Some(b"fLaC"), ..) => return container(input.without_trailing_tags()),
+        (Some(b"OggS"), ..) => return container(input),
         _ => return search(input),
     };
     Ok(Box::new(Raw::new(input, layout)))
@@ -73,6 +81,9 @@ fn unsupported_format(head: &[u8]) -> Option<&'static str> {
     if head.get(8..12) == Some(b"AVI ") {
         return Some("AVI");
     }
+    if head.starts_with(b"OggS") && head.get(28..33) == Some(b"Speex") {
+        return Some("Speex");
+    }
     if [0, 188, 376].iter().all(|&packet| head.get(packet) == Some(&0x47)) {
         return Some("MPEG transport stream");
     }
@@ -81,6 +92,15 @@ fn unsupported_format(head: &[u8]) -> Option<&'static str> {
 
 fn container(input: Input) -> Result<Box<dyn Source>, Error> {
     Ok(Box::new(Container::new(input.starting_here())?))
+}
+
+fn mp4(input: Input) -> Result<Box<dyn Source>, Error> {
+    let mut input = input.starting_here().into_seekable()?;
+    // Symphonia passes over a box that runs past the end of the file, and all the audio in it.
+    if let Some(len) = header::uncut_mp4_len(&mut input)? {
+        input.claim_len(len);
+    }
+    container(input)
 }
 
 /// Looks for a stream behind padding, a tag of the wrong size or the cut frame that starts a radio capture.

@@ -19,7 +19,8 @@ pub(crate) struct Opus {
 impl Opus {
     pub fn new(params: &AudioCodecParameters) -> Result<Self, Error> {
         let head = params.extra_data.as_deref().and_then(|bytes| OpusHead::parse(bytes).ok());
-        let mut head = head.ok_or_else(|| Error::Unsupported("Opus without a valid OpusHead".into()))?;
+        let mut head =
+            head.or_else(|| plain_head(params)).ok_or(Error::Damaged("its Opus header is missing"))?;
         if head.version == 0 {
             // Version 0 is MP4's `dOps` box, which is big-endian.
             head.pre_skip = head.pre_skip.swap_bytes();
@@ -50,4 +51,17 @@ impl Opus {
         out.extend(samples[start * channels..end * channels].iter().map(|sample| sample * self.gain));
         Some(self.spec)
     }
+}
+
+/// CAF stores no `OpusHead`, and mono or stereo needs none.
+fn plain_head(params: &AudioCodecParameters) -> Option<OpusHead> {
+    let channel_count @ 1..=2 = params.channels.as_ref()?.count() else { return None };
+    Some(OpusHead {
+        version: 1,
+        channel_count: channel_count as u8,
+        pre_skip: 0,
+        input_sample_rate: RATE,
+        output_gain_q8: 0,
+        channel_mapping: ChannelMapping::Family0,
+    })
 }

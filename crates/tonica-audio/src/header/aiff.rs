@@ -30,7 +30,7 @@ pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
         b"fl64" => Encoding::linear(spec, Float, 8, Big),
         b"alaw" => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
         b"ulaw" => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
-        b"ima4" => Encoding::coded(spec, id::CODEC_ID_ADPCM_IMA_QT, 34 * spec.channels(), 64),
+        b"ima4" => Encoding::apple_adpcm(spec),
         _ => Err(Error::Unsupported(format!("AIFF-C compression '{}'", compression.escape_ascii()))),
     }?;
     Ok(Layout { spec, encoding, declared_bytes: size.saturating_sub(8 + offset) })

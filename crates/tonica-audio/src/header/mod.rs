@@ -1,17 +1,19 @@
-//! The headers of WAV, AIFF and AU.
+//! The headers of WAV, AIFF, AU and uncompressed CAF, and the outline of MP4.
 //!
 //! Symphonia has no reader for AU or RF64, and refuses the wrong sizes that pipes, crashed recorders and
 //! taggers leave in the others.
 
 mod aiff;
 mod au;
+mod caf;
 mod chunks;
+mod mp4;
 mod wav;
 
 use symphonia::core::audio::Channels;
-use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
+use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, well_known as id};
 
-pub(crate) use self::{aiff::aiff, au::au, chunks::starts_chunk, wav::wav};
+pub(crate) use self::{aiff::aiff, au::au, caf::caf, chunks::starts_chunk, mp4::uncut_mp4_len, wav::wav};
 use crate::Error;
 use crate::codec::{Codec, Endian, Pcm, SampleKind};
 use crate::decoder::CHUNK_FRAMES;
@@ -50,6 +52,11 @@ impl Encoding {
     /// A-law or mu-law.
     fn companded(spec: Spec, codec: AudioCodecId) -> Result<Self, Error> {
         Self::coded(spec, codec, spec.channels(), 1)
+    }
+
+    /// QuickTime's IMA ADPCM.
+    fn apple_adpcm(spec: Spec) -> Result<Self, Error> {
+        Self::coded(spec, id::CODEC_ID_ADPCM_IMA_QT, 34 * spec.channels(), 64)
     }
 
     fn coded(

@@ -3,10 +3,11 @@
 use std::io::ErrorKind;
 
 use symphonia::core::errors::Error as SymphoniaError;
-use symphonia::core::formats::well_known::{FORMAT_ID_FLAC, FORMAT_ID_OGG};
+use symphonia::core::formats::well_known::{FORMAT_ID_FLAC, FORMAT_ID_MKV, FORMAT_ID_OGG};
 use symphonia::core::formats::{FormatReader, TrackFlags};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
+use symphonia::core::units::Timestamp;
 
 use super::Source;
 use crate::codec::Codec;
@@ -21,10 +22,14 @@ const MAX_FRUITLESS_PACKETS: usize = 1 << 20;
 const MAX_READER_ERRORS: usize = 64;
 /// Timestamps that jump by this many frames mark a lost packet; encoders' rounding stays below it.
 const MIN_GAP_FRAMES: i64 = 1024;
+/// The last packet of a whole Matroska file starts at most this long before its declared end.
+const MAX_MKV_SHORTFALL_SECONDS: f64 = 0.5;
 
 pub(crate) struct Container {
     reader: Box<dyn FormatReader>,
     track: Track,
+    /// The highest timestamp seen in any track.
+    latest: Timestamp,
 }
 
 struct Track {
@@ -66,12 +71,12 @@ impl Container {
         let reader = symphonia::default::get_probe()
             .probe(&Default::default(), stream, Default::default(), Default::default())
             .map_err(Error::from_symphonia)?;
-        Ok(Self { track: Track::choose(&*reader)?, reader })
+        Ok(Self { track: Track::choose(&*reader)?, reader, latest: Timestamp::ZERO })
     }
 
     fn next_packet(&mut self, warnings: &mut Warnings) -> Result<Option<Packet>, Error> {
         let mut failures = 0;
-        while failures < MAX_READER_ERRORS {
+        let was_cut = loop {
             match self.reader.next_packet() {
                 Ok(Some(packet)) => {
                     if failures > 0 {
@@ -79,24 +84,46 @@ impl Container {
                     }
                     return Ok(Some(packet));
                 }
-                Ok(None) if failures == 0 && !self.is_short_flac() => return Ok(None),
-                Ok(None) => break,
+                Ok(None) => break false,
                 // Chained Ogg: the next stream has its own codec, rate and channels.
                 Err(SymphoniaError::ResetRequired) => self.track = Track::choose(&*self.reader)?,
-                Err(SymphoniaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
+                Err(SymphoniaError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+                    break true;
+                }
                 Err(SymphoniaError::IoError(error)) => return Err(error.into()),
+                Err(_) if failures == MAX_READER_ERRORS => break true,
                 Err(_) => failures += 1,
             }
+        };
+        let is_truncated = match self.reader.format_info().format {
+            // This reader ends quietly wherever the file does.
+            FORMAT_ID_FLAC => was_cut || self.missing_frames() > 0,
+            // This one, read forwards, runs into the end of a whole file too.
+            FORMAT_ID_MKV => self.missing_seconds() > MAX_MKV_SHORTFALL_SECONDS,
+            FORMAT_ID_OGG if !was_cut && self.missing_frames() > MIN_GAP_FRAMES => {
+                warnings.add_damaged_packet();
+                false
+            }
+            _ => was_cut,
+        };
+        if is_truncated || failures > 0 {
+            warnings.add(Warning::Truncated);
         }
-        warnings.add(Warning::Truncated);
         Ok(None)
     }
 
-    /// The FLAC reader ends quietly wherever the file does.
-    fn is_short_flac(&self) -> bool {
-        let end = self.track.end.unwrap_or(0).unsigned_abs();
-        self.reader.format_info().format == FORMAT_ID_FLAC
-            && self.track.declared_frames.is_some_and(|all| end < all)
+    /// How far the track is from its declared end, where timestamps count frames.
+    fn missing_frames(&self) -> i64 {
+        let declared = self.track.declared_frames.unwrap_or(0);
+        i64::try_from(declared).unwrap_or(i64::MAX).saturating_sub(self.track.end.unwrap_or(0))
+    }
+
+    /// How far the latest packet of any track is from the declared end of the file.
+    fn missing_seconds(&self) -> f64 {
+        let media = self.reader.media_info();
+        let Some((time_base, duration)) = media.time_base.zip(media.duration) else { return 0.0 };
+        time_base.calc_duration_saturating(duration).as_secs_f64()
+            - time_base.calc_time_saturating(self.latest).as_secs_f64()
     }
 
     /// The FLAC and Ogg readers quietly drop what fails its checksum, which leaves a gap in the timestamps.
@@ -115,6 +142,7 @@ impl Source for Container {
         let len = out.len();
         for _ in 0..MAX_FRUITLESS_PACKETS {
             let Some(packet) = self.next_packet(warnings)? else { return Ok(None) };
+            self.latest = self.latest.max(packet.pts);
             if packet.track_id != self.track.id {
                 continue;
             }

@@ -1,4 +1,4 @@
-//! The samples of a WAV, AIFF or AU file.
+//! The samples of a WAV, AIFF, AU or uncompressed CAF file.
 
 use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
