@@ -1,1 +1,13 @@
 //! Tells the musical key of a recording.
+
+#[cfg(feature = "audio")]
+pub use tonica_audio as audio;
+#[cfg(feature = "data")]
+pub use tonica_data as data;
+#[cfg(feature = "detect")]
+pub use tonica_detect::{self as detect, Detector, Error, Estimate, NoKey};
+#[cfg(feature = "dsp")]
+pub use tonica_dsp as dsp;
+pub use tonica_key::{self as key, Key, Mode, Notation, PitchClass};
+#[cfg(feature = "mirex")]
+pub use tonica_mirex as mirex;
