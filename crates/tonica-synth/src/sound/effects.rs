@@ -1,0 +1,122 @@
+//! What a channel or the mix passes through.
+
+use std::f32::consts::TAU;
+
+use super::filter::{Filter, TINY};
+use super::{BLOCK, Stage};
+use crate::dice::Dice;
+
+/// Samples over which loudness is measured.
+const WINDOW: usize = 1024;
+
+pub(super) fn gain(decibels: f32) -> f32 {
+    10f32.powf(decibels / 20.0)
+}
+
+pub(super) fn soft_clip(sample: f32) -> f32 {
+    sample / (1.0 + sample * sample).sqrt()
+}
+
+fn power(samples: &[f32]) -> f32 {
+    // Eight sums side by side, so that the loop vectorises.
+    let mut sums = [0.0; 8];
+    for lanes in samples.as_chunks::<8>().0 {
+        sums = std::array::from_fn(|lane| sums[lane] + lanes[lane] * lanes[lane]);
+    }
+    sums.iter().sum::<f32>() / samples.len() as f32
+}
+
+/// The gain that brings a signal's RMS to 1 where it is not resting; zero for silence.
+pub(super) fn unit_gain(samples: &[f32]) -> f32 {
+    let powers: Vec<_> = samples.chunks(WINDOW).map(power).collect();
+    let floor = (powers.iter().copied().fold(0.0, f32::max) / 300.0).max(1e-12);
+    let active: Vec<_> = powers.into_iter().filter(|&power| power > floor).collect();
+    if active.is_empty() { 0.0 } else { (active.len() as f32 / active.iter().sum::<f32>()).sqrt() }
+}
+
+/// Adds `from`, times `gain`, to `to`.
+pub(super) fn add(to: &mut [f32], from: &[f32], gain: f32) {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to += gain * from);
+}
+
+/// A guitar amplifier: lopsided clipping, then a cabinet that passes neither rumble nor fizz.
+pub(super) fn overdrive(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+    let (drive, bias) = (unit_gain(samples) * dice.log_between(1.5, 25.0), dice.between(0.0, 0.4));
+    let mut cabinet = Filter::new(dice.log_between(2200.0, 5000.0) / stage.rate, 0.9);
+    let mut rumble = Filter::new(dice.log_between(25.0, 90.0) / stage.rate, 0.7);
+    for sample in samples {
+        let clipped = soft_clip(*sample * drive + bias) - soft_clip(bias);
+        let (band, low) = rumble.tick(clipped);
+        *sample = cabinet.low(clipped - band / 0.7 - low);
+    }
+}
+
+/// A low-pass filter that opens and closes over several bars.
+pub(super) fn filter_sweep(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+    let (centre, q) = (dice.log_between(400.0, 2000.0), dice.log_between(0.7, 3.0));
+    let (period, phase) = (stage.beat * dice.pick(&[16.0, 32.0, 64.0]) * stage.rate, dice.between(0.0, TAU));
+    let mut filter = Filter::default();
+    for (number, block) in samples.chunks_mut(4 * BLOCK).enumerate() {
+        let octaves = 1.5 * (phase + TAU * (number * 4 * BLOCK) as f32 / period).sin();
+        filter.tune(centre * octaves.exp2() / stage.rate, q);
+        block.iter_mut().for_each(|sample| *sample = filter.low(*sample));
+    }
+}
+
+pub(super) fn echo(samples: &mut [f32], delay: usize, feedback: f32) {
+    for start in (delay..samples.len()).step_by(delay) {
+        let (past, coming) = samples.split_at_mut(start);
+        coming.iter_mut().zip(&past[start - delay..]).for_each(|(now, then)| *now += feedback * then + TINY);
+    }
+}
+
+/// Dips the level at each of `kicks` (seconds), as a side-chained compressor does.
+pub(super) fn duck(samples: &mut [f32], kicks: &[f32], depth: f32, stage: Stage) {
+    let (attack, recovery) = (0.004 * stage.rate, stage.samples(0.6 * stage.beat));
+    let dip = |index| (index as f32 / attack).min(1.0 - (index as f32 / recovery as f32).powi(2));
+    let curve: Vec<_> = (0..recovery).map(|index| 1.0 - depth * dip(index)).collect();
+    for &kick in kicks.iter().filter(|&&kick| kick >= 0.0) {
+        let after = samples.iter_mut().skip(stage.samples(kick));
+        after.zip(&curve).for_each(|(sample, gain)| *sample *= gain);
+    }
+}
+
+/// Replaces a signal with its reverberation in a random room: four delay lines that feed each other.
+pub(super) fn reverberate(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+    let (decay, size) = (dice.log_between(0.4, 3.5), dice.between(0.8, 1.8));
+    let delays = [0.0297, 0.0411, 0.0533, 0.0719].map(|delay| delay * size * dice.between(0.93, 1.07));
+    let gains = delays.map(|delay| 0.5 * gain(-60.0 * delay / decay));
+    let mut lines = delays.map(|delay| (vec![0.0f32; stage.samples(delay)], 0, 0.0));
+    for sample in samples {
+        let [a, b, c, d] = std::array::from_fn(|index| {
+            let (line, head, last) = &mut lines[index];
+            let damped = 0.85 * line[*head] + 0.15 * *last;
+            *last = line[*head];
+            gains[index] * damped
+        });
+        let mixed = [a + b + c + d, a - b + c - d, a + b - c - d, a - b - c + d];
+        for ((line, head, _), value) in lines.iter_mut().zip(mixed) {
+            line[*head] = value + *sample + TINY;
+            *head = if *head + 1 == line.len() { 0 } else { *head + 1 };
+        }
+        *sample = mixed[0];
+    }
+}
+
+/// Evens out the level, saturates, and leaves the peak under full scale.
+pub(super) fn master(samples: &mut [f32], dice: &mut Dice) {
+    let (unit, squeeze, drive) = (unit_gain(samples), dice.between(0.0, 0.3), dice.log_between(0.08, 0.6));
+    let (mut loudness, mut level, mut peak) = (1.0, unit * drive, 1e-9f32);
+    for block in samples.chunks_mut(8 * BLOCK) {
+        let now = power(block) * unit * unit;
+        loudness += (now - loudness) * if now > loudness { 0.5 } else { 0.08 };
+        let goal = unit * drive * (loudness + 0.02).powf(-squeeze);
+        let ramp = (goal - level) / block.len() as f32;
+        for (index, sample) in block.iter_mut().enumerate() {
+            *sample = soft_clip(*sample * (level + ramp * index as i32 as f32));
+        }
+        level = goal;
+        peak = block.iter().fold(peak, |peak, sample| if sample.abs() > peak { sample.abs() } else { peak });
+    }
+    samples.iter_mut().for_each(|sample| *sample *= 0.9 / peak);
+}
