@@ -58,7 +58,7 @@ pub(crate) fn drums(
     for _ in 0..dice.pick(&[0, 0, 1, 1, 2, 3]) {
         rest.extend(hits(&scattered(dice), dice.pick(&PERCUSSION), dice.between(0.2, 0.8), clock, dice));
     }
-    let (kick_db, rest_db) = if electronic { (3.0, -5.0) } else { (-3.0, -4.0) };
+    let (kick_db, rest_db) = if electronic { (3.0, -3.0) } else { (-3.0, -2.0) };
     [
         Part::new(kicks, Instrument::Kick(kit), kick_db + dice.spread(6.0)),
         Part::new(rest, Instrument::Drums(kit), rest_db + dice.spread(6.0)),

@@ -83,7 +83,7 @@ impl Soloist<'_> {
             if ends {
                 length = stop - offset;
             }
-            let stressed = offset % 8 == 0 || length >= 4;
+            let stressed = offset.is_multiple_of(8) || length >= 4;
             last = self.pitch(first + offset, stressed, ends, last, motif);
             if dice.chance(if ends { 0.3 } else { 0.08 }) {
                 last = self.pitch(first + offset, stressed, ends, last, dice);
@@ -99,7 +99,8 @@ impl Soloist<'_> {
                 note.pitch += dice.sometimes(if blue { 0.4 } else { 0.0 }, 0.1, 0.5);
                 note.slide = -dice.sometimes(0.3, 0.7, 2.0);
             }
-            if let Some(before) = notes.last_mut().filter(|note| note.length < 2.5 && offset % 4 == 0)
+            if let Some(before) =
+                notes.last_mut().filter(|note| note.length < 2.5 && offset.is_multiple_of(4))
                 && dice.chance(self.manner.chromatic)
             {
                 before.pitch = last as f32 + dice.pick(&[-1.0, -1.0, 1.0]);

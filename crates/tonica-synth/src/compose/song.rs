@@ -123,6 +123,10 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
         }
     }
 
+    // Much club music is mostly drums, with its few notes far back in the mix.
+    let buried = dice.sometimes(if recipe.electronic { 0.35 } else { 0.1 }, 2.0, 9.0);
+    parts.iter_mut().for_each(|part| part.level_db -= buried);
+
     let mut unpitched = Vec::new();
     if dice.chance(recipe.drums) {
         let tonic = (passages.len() == 1).then(|| passages[0].chart.tonic());

@@ -43,11 +43,35 @@ pub(super) fn add(to: &mut [f32], from: &[f32], gain: f32) {
 pub(super) fn overdrive(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
     let (drive, bias) = (unit_gain(samples) * dice.log_between(1.5, 25.0), dice.between(0.0, 0.4));
     let mut cabinet = Filter::new(dice.log_between(2200.0, 5000.0) / stage.rate, 0.9);
-    let mut rumble = Filter::new(dice.log_between(25.0, 90.0) / stage.rate, 0.7);
+    samples
+        .iter_mut()
+        .for_each(|sample| *sample = cabinet.low(soft_clip(*sample * drive + bias) - soft_clip(bias)));
+    low_cut(samples, dice.log_between(30.0, 120.0), stage);
+}
+
+/// Lifts the presence range, as engineers do to nearly every channel above the bass.
+pub(super) fn brighten(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+    let mut shelf = Filter::new(dice.log_between(500.0, 2500.0) / stage.rate, 0.5);
+    let lift = gain(dice.between(0.0, 14.0));
+    samples.iter_mut().for_each(|sample| *sample = lift * *sample + (1.0 - lift) * shelf.low(*sample));
+}
+
+/// Takes out the bass below `cutoff` Hz.
+pub(super) fn low_cut(samples: &mut [f32], cutoff: f32, stage: Stage) {
+    let q = 0.7;
+    let mut filter = Filter::new(cutoff / stage.rate, q);
     for sample in samples {
-        let clipped = soft_clip(*sample * drive + bias) - soft_clip(bias);
-        let (band, low) = rumble.tick(clipped);
-        *sample = cabinet.low(clipped - band / 0.7 - low);
+        let (band, low) = filter.tick(*sample);
+        *sample -= band / q + low;
+    }
+}
+
+/// Adds noise that follows the signal's level `depth_db` under it: the breath, scrape, rattle and
+/// spill that fill the gaps between a real recording's partials.
+pub(super) fn roughen(samples: &mut [f32], noise: &[f32], depth_db: f32) {
+    let depth = unit_gain(noise) * gain(depth_db);
+    for (block, noise) in samples.chunks_mut(8 * BLOCK).zip(noise.chunks(8 * BLOCK)) {
+        add(block, noise, depth * power(block).sqrt());
     }
 }
 

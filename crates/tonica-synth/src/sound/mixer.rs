@@ -1,6 +1,9 @@
 //! Plays each part, treats it as a producer might, and sums.
 
-use super::effects::{add, duck, echo, filter_sweep, gain, master, overdrive, reverberate, unit_gain};
+use super::effects::{
+    add, brighten, duck, echo, filter_sweep, gain, low_cut, master, overdrive, reverberate, roughen,
+    unit_gain,
+};
 use super::keyboard::play_pitched;
 use super::singer::sing;
 use super::{Font, Instrument, Stage, noise};
@@ -42,6 +45,9 @@ pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Di
         play(&notes, part.instrument, stage, dice, &mut channel);
         let pitched = matches!(part.instrument, Instrument::Pitched(_));
         let low = notes.iter().map(|note| note.pitch).sum::<f32>() < 46.0 * notes.len() as f32;
+        if !low && part.instrument.has_pitch() {
+            brighten(&mut channel, stage, dice);
+        }
         if pitched && score.electronic && dice.chance(0.25) {
             filter_sweep(&mut channel, stage, dice);
         }
@@ -57,11 +63,16 @@ pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Di
         add(&mut send, &channel, level * if low { dice.between(0.0, 0.25) } else { dice.between(0.4, 1.0) });
     }
 
+    noise::steady(stage, dice, &mut channel);
+    low_cut(&mut channel, dice.log_between(40.0, 400.0), stage);
+    roughen(&mut send, &channel, dice.between(-20.0, 0.0));
+    roughen(&mut dry, &channel, dice.between(-30.0, -9.0));
     reverberate(&mut send, stage, dice);
-    add(&mut dry, &send, dice.log_between(0.08, 0.7));
+    add(&mut dry, &send, dice.log_between(0.12, 0.8));
     noise::steady(stage, dice, &mut channel);
     let floor = unit_gain(&channel) / unit_gain(&dry).max(1e-3) * gain(dice.between(-48.0, -18.0));
     add(&mut dry, &channel, floor);
+    low_cut(&mut dry, dice.log_between(20.0, if score.electronic { 45.0 } else { 110.0 }), stage);
     master(&mut dry, dice);
     dry
 }

@@ -66,6 +66,10 @@ impl Instrument {
         })
     }
 
+    fn has_pitch(self) -> bool {
+        matches!(self, Self::Pitched(_) | Self::Singer | Self::Speaker)
+    }
+
     pub fn synth(patch: Patch) -> Self {
         Self::Pitched(Timbre { program: None, patch, driven: false, expressive: false })
     }
