@@ -49,10 +49,8 @@ fn without_cents(text: &str) -> &str {
 
 /// Reads Camelot and Open Key codes, which share no letter.
 fn wheel_code(text: &str) -> Option<Key> {
-    if !text.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let code: String = text.trim_start_matches('0').split_whitespace().collect();
+    let (number, letter) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    let code = format!("{}{}", number.parse::<u8>().ok()?, letter.trim_start().parse::<char>().ok()?);
     Key::ALL.into_iter().find(|key| key.camelot().eq_ignore_ascii_case(&code) || key.open_key() == code)
 }
 
