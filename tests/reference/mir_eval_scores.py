@@ -11,7 +11,8 @@ KEYS = [f"{tonic} {mode}" for mode in ("major", "minor") for tonic in TONICS] + 
 
 def main() -> None:
     print(
-        f"# mir_eval {mir_eval.__version__}. Rows: references. Columns: estimates. C major to B minor, then no key."
+        f"# mir_eval {mir_eval.__version__}. Rows: references. Columns: estimates."
+        " C major to B minor, then no key."
     )
     for reference in KEYS:
         print(*(mir_eval.key.weighted_score(reference, estimate) for estimate in KEYS))
