@@ -1,1 +1,25 @@
-//! Datasets for training and scoring key detectors.
+#![doc = include_str!("../README.md")]
+
+mod augment;
+mod cache;
+mod cell;
+mod clip;
+mod dataset;
+mod error;
+mod file_name;
+mod holdout;
+mod predictions;
+mod sheet;
+mod split;
+mod timeline;
+
+pub use augment::{Augmentation, Variation};
+pub use cache::FeatureCache;
+pub use cell::{NO_KEY, text_cell};
+pub use clip::Clip;
+pub use dataset::{Dataset, Example};
+pub use error::{Error, RowProblem};
+pub use holdout::assign_splits;
+pub use predictions::{Prediction, Predictions};
+pub use split::Split;
+pub use timeline::Timeline;

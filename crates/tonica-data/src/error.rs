@@ -1,0 +1,79 @@
+use std::{io, path::PathBuf};
+
+/// Data that cannot be used as it is.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what the fields hold")]
+pub enum Error {
+    /// A file could not be read or written.
+    #[error("{path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    /// An audio file could not be decoded.
+    #[error("{path}: {cause}")]
+    Audio { path: PathBuf, cause: tonica_audio::Error },
+    /// An audio file's sample rate is too low for the transform.
+    #[error("{path}: {cause}")]
+    FrontEnd { path: PathBuf, cause: tonica_dsp::Error },
+    /// A sheet is past the size limit.
+    #[error("{path}: a sheet may hold at most {limit_mib} MiB")]
+    TooLarge { path: PathBuf, limit_mib: u64 },
+    /// No row of a sheet names the columns that are needed.
+    #[error(
+        "{path}: found no header row with the columns {columns}, separated by commas, semicolons or tabs"
+    )]
+    NoHeader { path: PathBuf, columns: String },
+    /// A sheet has a header and nothing else.
+    #[error("{path}: there are no rows below the header")]
+    NoRows { path: PathBuf },
+    /// One row of a sheet is wrong.
+    #[error("{path}, line {line}: {problem}")]
+    Row { path: PathBuf, line: usize, problem: RowProblem },
+    /// Two label sheets list the same file.
+    #[error("{file:?} is in more than one label sheet, so it would count twice")]
+    Overlap { file: PathBuf },
+    /// Predictions and labels do not pair off one to one.
+    #[error(
+        "{path}, line {line}: cannot tell whether {prediction:?} is the labelled file {label:?}; write fuller paths"
+    )]
+    AmbiguousMatch { path: PathBuf, line: usize, prediction: String, label: PathBuf },
+}
+
+/// What is wrong with one row of a sheet.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what the fields hold")]
+pub enum RowProblem {
+    /// The bytes are not Unicode text.
+    #[error("this is not UTF-8 text; save the sheet as \"CSV UTF-8\"")]
+    NotText,
+    /// The row is not CSV.
+    #[error("{0}")]
+    Malformed(String),
+    /// The header names a column twice.
+    #[error("there is more than one {0} column")]
+    DuplicateColumn(&'static str),
+    /// The row is longer than the header.
+    #[error("{found} cells under a header of {expected}; put quotes around a cell that holds the separator")]
+    TooManyCells { found: usize, expected: usize },
+    /// A cell that is needed is empty.
+    #[error("the {0} cell is empty")]
+    Empty(&'static str),
+    /// The key cannot be read.
+    #[error(transparent)]
+    Key(#[from] tonica_key::Error),
+    /// The split cannot be read.
+    #[error("{0:?} is not a split; use train, validation or test")]
+    UnknownSplit(String),
+    /// A time cannot be read.
+    #[error("{0:?} is not a time; write seconds, such as 83.5")]
+    Time(String),
+    /// The file has an earlier row.
+    #[error("{file:?} is already on line {first}; keep one of the two rows")]
+    DuplicateFile { file: String, first: usize },
+    /// A segment ends before it starts.
+    #[error("the segment ends at {end} s, before its start at {start} s")]
+    Backwards { start: f64, end: f64 },
+    /// A segment starts before another of the same file ends.
+    #[error("the segment overlaps the one on line {0}")]
+    OverlappingSegment(usize),
+}

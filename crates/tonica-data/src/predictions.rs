@@ -1,0 +1,115 @@
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use tonica_key::Key;
+
+use crate::{
+    Dataset, Error, Example, cell,
+    file_name::{beside, identity, portable, tails},
+    sheet::{FILE, KEY, Sheet},
+};
+
+/// A system's answer for one file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Prediction {
+    /// The file as the sheet names it.
+    pub file: String,
+    /// The key, or `None` for the answer "no key".
+    pub key: Option<Key>,
+    /// Its line in the sheet.
+    pub line: usize,
+}
+
+/// A sheet of one system's answers.
+#[derive(Debug, Clone)]
+pub struct Predictions {
+    path: PathBuf,
+    rows: Vec<Row>,
+}
+
+/// A row with an empty key still claims its file, so that no other row is taken for that file's answer.
+#[derive(Debug, Clone)]
+struct Row {
+    prediction: Prediction,
+    answered: bool,
+}
+
+/// Rows by a path that each may stand for.
+type Index = HashMap<PathBuf, Vec<usize>>;
+
+impl Predictions {
+    /// Reads a sheet with the columns `file` and `key`. An empty key means that the system gave no answer.
+    /// A repeated file or an unknown key is an error.
+    pub fn from_csv(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let sheet = Sheet::read(path, &[FILE, KEY])?;
+        let key = sheet.field(KEY)?;
+        let rows = sheet.parse_files(|file, row| {
+            let answer = row.optional(key).map(cell::key).transpose()?;
+            let prediction = Prediction { file: file.to_owned(), key: answer.flatten(), line: row.line };
+            Ok(Row { prediction, answered: answer.is_some() })
+        })?;
+        Ok(Self { path: path.to_owned(), rows })
+    }
+
+    /// The answer for each example, in order, or `None` where there is none. Rows for other files are ignored.
+    ///
+    /// The first of these rules that finds a row decides, and a tie is an error:
+    /// 1. The row names the example's path, from the sheet's folder.
+    /// 2. It does so from the working directory.
+    /// 3. It is written as the example's file is.
+    /// 4. It ends with the example's file, as when it was written on another machine.
+    /// 5. It is the end of the example's path, such as the bare file name.
+    pub fn match_to(&self, dataset: &Dataset) -> Result<Vec<Option<&Prediction>>, Error> {
+        let mut matches =
+            Matches { of: self, examples: &dataset.examples, rows: vec![None; dataset.examples.len()] };
+        let place = |example: &Example| vec![identity(&example.path)];
+        let name = |example: &Example| vec![portable(&example.file)];
+        let all_tails = |path: PathBuf| tails(&path).map(Path::to_owned).collect();
+        matches.apply(|file| vec![identity(&beside(&self.path, file))], place)?;
+        matches.apply(|file| vec![identity(&portable(file))], place)?;
+        matches.apply(|file| vec![portable(file)], name)?;
+        matches.apply(|file| all_tails(portable(file)), name)?;
+        matches.apply(|file| vec![portable(file)], |example| all_tails(identity(&example.path)))?;
+
+        let answer = |row: usize| self.rows[row].answered.then_some(&self.rows[row].prediction);
+        Ok(matches.rows.into_iter().map(|row| row.and_then(answer)).collect())
+    }
+}
+
+/// The row found so far for each example.
+struct Matches<'a> {
+    of: &'a Predictions,
+    examples: &'a [Example],
+    rows: Vec<Option<usize>>,
+}
+
+impl Matches<'_> {
+    /// Pairs the rows and examples that are still free and have a path in common.
+    fn apply(
+        &mut self,
+        row_paths: impl Fn(&str) -> Vec<PathBuf>,
+        example_paths: impl Fn(&Example) -> Vec<PathBuf>,
+    ) -> Result<(), Error> {
+        let mut taken: HashSet<usize> = self.rows.iter().flatten().copied().collect();
+        let mut index = Index::new();
+        for (number, row) in self.of.rows.iter().enumerate().filter(|(number, _)| !taken.contains(number)) {
+            for path in row_paths(&row.prediction.file) {
+                index.entry(path).or_default().push(number);
+            }
+        }
+        for (example, found) in self.examples.iter().zip(&mut self.rows).filter(|(_, found)| found.is_none())
+        {
+            for &row in example_paths(example).iter().filter_map(|path| index.get(path)).flatten() {
+                if found.replace(row).is_some() || !taken.insert(row) {
+                    let Prediction { file, line, .. } = self.of.rows[row].prediction.clone();
+                    let (path, label) = (self.of.path.clone(), example.path.clone());
+                    return Err(Error::AmbiguousMatch { path, line, prediction: file, label });
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! The one reader of CSV sheets, as people and spreadsheets save them.
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use csv::StringRecord;
+
+use crate::{Error, RowProblem, cell, file_name};
+
+const LIMIT_MIB: u64 = 512;
+/// How many rows of titles and notes may stand above the header.
+const MAX_TITLE_ROWS: usize = 100;
+
+/// The headings that name a column, the usual one first.
+pub(crate) type Column = &'static [&'static str];
+
+pub(crate) const FILE: Column = &["file", "path", "filename", "filepath"];
+pub(crate) const KEY: Column = &["key"];
+
+pub(crate) struct Sheet {
+    path: PathBuf,
+    headings: Vec<String>,
+    header_line: usize,
+    rows: Vec<Row>,
+}
+
+pub(crate) struct Row {
+    pub(crate) line: usize,
+    cells: StringRecord,
+}
+
+impl Sheet {
+    /// Reads the rows below the first one that names all the `required` columns.
+    pub(crate) fn read(path: &Path, required: &[Column]) -> Result<Self, Error> {
+        let text = read_text(path)?;
+        let is_header = |row: &Row| {
+            let headings = row.headings();
+            required.iter().all(|column| headings.iter().any(|heading| column.contains(&heading.as_str())))
+        };
+        let found = b",;\t".iter().find_map(|&separator| {
+            let mut rows = rows(path, &text, separator);
+            let header = rows.by_ref().take(MAX_TITLE_ROWS + 1).flatten().find(is_header)?;
+            Some((header, rows))
+        });
+        let (header, rows) = found.ok_or_else(|| Error::NoHeader {
+            path: path.to_owned(),
+            columns: required.iter().map(|column| column[0]).collect::<Vec<_>>().join(", "),
+        })?;
+
+        let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
+        // Sheets joined end to end repeat their header.
+        rows.retain(|row| row.cells != header.cells);
+        if rows.is_empty() {
+            return Err(Error::NoRows { path: path.to_owned() });
+        }
+        let expected = header.cells.len();
+        if let Some(row) =
+            rows.iter().find(|row| row.cells.iter().skip(expected).any(|cell| !cell.is_empty()))
+        {
+            return Err(row_error(
+                path,
+                row.line,
+                RowProblem::TooManyCells { found: row.cells.len(), expected },
+            ));
+        }
+        Ok(Self { path: path.to_owned(), headings: header.headings(), header_line: header.line, rows })
+    }
+
+    /// Finds a column, which need not be there.
+    pub(crate) fn field(&self, column: Column) -> Result<Field, Error> {
+        let index = column.iter().find_map(|name| self.headings.iter().position(|heading| heading == name));
+        if index.is_some_and(|index| self.headings[index + 1..].contains(&self.headings[index])) {
+            return Err(row_error(&self.path, self.header_line, RowProblem::DuplicateColumn(column[0])));
+        }
+        Ok(Field { name: column[0], index })
+    }
+
+    /// Converts every row, adding the place to any problem.
+    pub(crate) fn parse<T>(
+        &self,
+        mut parse: impl FnMut(&Row) -> Result<T, RowProblem>,
+    ) -> Result<Vec<T>, Error> {
+        self.rows
+            .iter()
+            .map(|row| parse(row).map_err(|problem| row_error(&self.path, row.line, problem)))
+            .collect()
+    }
+
+    /// Like [`Sheet::parse`], for sheets with one row per file. `parse` also gets the file's name.
+    pub(crate) fn parse_files<T>(
+        &self,
+        mut parse: impl FnMut(&str, &Row) -> Result<T, RowProblem>,
+    ) -> Result<Vec<T>, Error> {
+        let field = self.field(FILE)?;
+        let sheet = file_name::identity(&self.path);
+        let mut lines = HashMap::new();
+        self.parse(|row| {
+            let file = row.required(field)?;
+            match lines.insert(file_name::identity(&file_name::beside(&sheet, file)), row.line) {
+                Some(first) => Err(RowProblem::DuplicateFile { file: file.to_owned(), first }),
+                None => parse(file, row),
+            }
+        })
+    }
+}
+
+/// A column's place in one sheet.
+#[derive(Clone, Copy)]
+pub(crate) struct Field {
+    name: &'static str,
+    index: Option<usize>,
+}
+
+impl Row {
+    /// The cell, unless it is empty or the sheet lacks the column.
+    pub(crate) fn optional(&self, field: Field) -> Option<&str> {
+        self.cells.get(field.index?).filter(|cell| !cell.is_empty()).map(cell::text)
+    }
+
+    pub(crate) fn required(&self, field: Field) -> Result<&str, RowProblem> {
+        self.optional(field).ok_or(RowProblem::Empty(field.name))
+    }
+
+    /// The cells without case, spaces or punctuation, so that `File Name` is `filename`.
+    fn headings(&self) -> Vec<String> {
+        self.cells
+            .iter()
+            .map(|cell| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""))
+            .collect()
+    }
+}
+
+pub(crate) fn row_error(path: &Path, line: usize, problem: RowProblem) -> Error {
+    Error::Row { path: path.to_owned(), line, problem }
+}
+
+/// The file's text, with `\n` for every line end so that lines can be counted.
+fn read_text(path: &Path) -> Result<String, Error> {
+    let limit = LIMIT_MIB << 20;
+    let mut bytes = Vec::new();
+    let length = File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
+    if length as u64 > limit {
+        return Err(Error::TooLarge { path: path.to_owned(), limit_mib: LIMIT_MIB });
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if malformed {
+        let clean_lines = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
+        return Err(row_error(path, clean_lines + 1, RowProblem::NotText));
+    }
+    Ok(text)
+}
+
+/// The rows that are not blank.
+fn rows(path: &Path, text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Error>> {
+    let line_at = move |position: Option<&csv::Position>| {
+        // A record's position is that of the empty lines before it.
+        position.map_or(0, |position| {
+            let from_there = &text.as_bytes()[position.byte() as usize..];
+            position.line() as usize + from_there.iter().take_while(|&&byte| byte == b'\n').count()
+        })
+    };
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    builder.from_reader(text.as_bytes()).into_records().filter_map(move |record| match record {
+        Ok(mut cells) => {
+            let line = line_at(cells.position());
+            cells.trim();
+            cells.iter().any(|cell| !cell.is_empty()).then_some(Ok(Row { line, cells }))
+        }
+        Err(error) => {
+            Some(Err(row_error(path, line_at(error.position()), RowProblem::Malformed(error.to_string()))))
+        }
+    })
+}
