@@ -12,21 +12,36 @@ pub struct Detector {
 
 impl Detector {
     /// The names that [`Self::load`] knows. The first is the default.
-    pub const MODEL_NAMES: &[&str] = &["profile", "krumhansl"];
+    pub const MODEL_NAMES: &[&str] = &[
+        #[cfg(feature = "neural")]
+        "equivariant",
+        "profile",
+        "krumhansl",
+    ];
 
     /// A detector with the default model.
     pub fn new() -> Result<Self, Error> {
         Self::load(Self::MODEL_NAMES[0])
     }
 
-    /// A detector with one of [`Self::MODEL_NAMES`].
+    /// A detector with one of [`Self::MODEL_NAMES`], or with the model file at a path.
     pub fn load(model: impl AsRef<OsStr>) -> Result<Self, Error> {
         let model = model.as_ref();
         match model.to_str() {
             Some("profile") => Ok(Self::with_profile(Profile::default())),
             Some("krumhansl") => Ok(Self::with_profile(Profile::KRUMHANSL)),
+            #[cfg(feature = "neural")]
+            Some("equivariant") => Ok(Self::with_model(tonica_models::Model::embedded()?)),
+            #[cfg(feature = "neural")]
+            _ if Path::new(model).exists() => Ok(Self::with_model(tonica_models::Model::load(model)?)),
             _ => Err(Error::UnknownModel { name: model.to_string_lossy().into_owned() }),
         }
+    }
+
+    /// A detector with a neural model, which runs on the device that its weights are on.
+    #[cfg(feature = "neural")]
+    pub fn with_model(model: tonica_models::Model) -> Self {
+        Self { scorer: Arc::new(model) }
     }
 
     /// A detector that matches chroma against a key profile. It needs no neural network.

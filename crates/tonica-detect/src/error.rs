@@ -8,6 +8,10 @@ pub enum Error {
     /// The sample rate does not suit the model's front end.
     #[error(transparent)]
     FrontEnd(#[from] tonica_dsp::Error),
+    /// A model file could not be used.
+    #[cfg(feature = "neural")]
+    #[error(transparent)]
+    Model(#[from] tonica_models::Error),
     /// The name is neither a built-in model nor a file.
     #[error("`{name}` is neither a model file nor one of the built-in models ({})", crate::Detector::MODEL_NAMES.join(", "))]
     UnknownModel {

@@ -23,6 +23,8 @@ mod detector;
 mod error;
 mod estimate;
 mod evidence;
+#[cfg(feature = "neural")]
+mod neural;
 mod profile;
 mod scorer;
 mod stream;

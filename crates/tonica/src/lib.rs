@@ -11,3 +11,9 @@ pub use tonica_dsp as dsp;
 pub use tonica_key::{self as key, Key, Mode, Notation, PitchClass};
 #[cfg(feature = "mirex")]
 pub use tonica_mirex as mirex;
+#[cfg(feature = "neural")]
+pub use tonica_models as models;
+#[cfg(feature = "synth")]
+pub use tonica_synth as synth;
+#[cfg(feature = "train")]
+pub use tonica_train as train;

@@ -1,0 +1,68 @@
+use candle_core::{Result, Shape, bail};
+
+use super::{Options, tile::WIDEST_VECTOR};
+
+/// The sizes of one convolution.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Geometry {
+    pub batch: usize,
+    pub height: usize,
+    pub width: usize,
+    pub inputs: usize,
+    pub outputs: usize,
+    pub kernel_height: usize,
+    pub kernel_width: usize,
+    pub options: Options,
+}
+
+impl Geometry {
+    pub fn new(input: &Shape, weight: &Shape, options: Options) -> Result<Self> {
+        let (batch, height, width, inputs) = input.dims4()?;
+        let (kernel_height, kernel_width, weight_inputs, outputs) = weight.dims4()?;
+        if inputs != weight_inputs || kernel_width > width || input.elem_count() == 0 {
+            bail!("a kernel of shape {weight:?} does not fit an image of shape {input:?}");
+        }
+        Ok(Self { batch, height, width, inputs, outputs, kernel_height, kernel_width, options })
+    }
+
+    pub fn output_height(&self) -> usize {
+        self.height.div_ceil(self.options.stride)
+    }
+
+    /// Rows of padding above, so that the kernel is centred on the rows that one stride covers.
+    pub fn top(&self) -> usize {
+        self.kernel_height.saturating_sub(self.options.stride) / 2
+    }
+
+    /// Columns of padding on the left.
+    pub fn left(&self) -> usize {
+        (self.kernel_width - 1) / 2
+    }
+
+    /// The input row under a row of the kernel, unless that is padding.
+    pub fn input_row(&self, output_row: usize, kernel_row: usize) -> Option<usize> {
+        (output_row * self.options.stride + kernel_row)
+            .checked_sub(self.top())
+            .filter(|&row| row < self.height)
+    }
+
+    /// The inverse of [`Self::input_row`].
+    pub fn output_row(&self, input_row: usize, kernel_row: usize) -> Option<usize> {
+        let scaled = (input_row + self.top()).checked_sub(kernel_row)?;
+        let row = scaled / self.options.stride;
+        (row * self.options.stride == scaled && row < self.output_height()).then_some(row)
+    }
+
+    pub fn image_len(&self) -> usize {
+        self.height * self.width * self.inputs
+    }
+
+    pub fn output_image_len(&self) -> usize {
+        self.output_height() * self.width * self.outputs
+    }
+}
+
+/// A number of channels, rounded up to whole vectors.
+pub(super) fn lanes(channels: usize) -> usize {
+    channels.next_multiple_of(WIDEST_VECTOR)
+}

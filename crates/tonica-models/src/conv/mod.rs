@@ -1,0 +1,56 @@
+//! A 2-D convolution with its bias and activation, on images of shape `(batch, height, width, channels)`.
+//!
+//! candle's own `conv2d` is some 30 times slower on a CPU than the direct kernels here, so it serves only
+//! on GPUs. The two are tested against each other.
+
+mod backward;
+mod forward;
+mod geometry;
+mod op;
+mod padded;
+mod portable;
+#[cfg(test)]
+mod tests;
+mod tile;
+
+use candle_core::{Result, Tensor};
+
+/// What lies beyond the left and right edges of an image. Above and below it there are always zeros.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Edges {
+    Zeros,
+    /// The other edge, as with pitch classes.
+    Circular,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Activation {
+    Linear,
+    Relu,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Options {
+    /// Along the height. The output has `ceil(height / stride)` rows, and the input's width.
+    pub stride: usize,
+    pub edges: Edges,
+    pub activation: Activation,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Conv {
+    /// Of shape `(kernel height, kernel width, input channels, output channels)`.
+    pub weight: Tensor,
+    pub bias: Tensor,
+    pub options: Options,
+}
+
+impl Conv {
+    pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        if input.device().is_cpu() {
+            input.contiguous()?.apply_op3(&self.weight, &self.bias, self.options)
+        } else {
+            portable::forward(self, input)
+        }
+    }
+}
