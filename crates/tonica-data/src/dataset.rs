@@ -6,7 +6,7 @@ use std::{
 use tonica_key::Key;
 
 use crate::{
-    Error, Split, cell, file_name,
+    Error, Split, audio_files, cell, file_name,
     sheet::{FILE, KEY, Sheet},
 };
 
@@ -35,6 +35,42 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// Reads a sheet, a folder that holds `labels.csv`, or a folder whose subfolders are named by key.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::sheet_at(path.as_ref()).map_or_else(|| Self::from_folder(&path), Self::from_csv)
+    }
+
+    /// The sheet that [`Self::open`] reads for `path`, or `None` for a folder without one.
+    pub fn sheet_at(path: &Path) -> Option<PathBuf> {
+        if path.is_dir() {
+            Some(path.join("labels.csv")).filter(|sheet| sheet.exists())
+        } else {
+            Some(path.into())
+        }
+    }
+
+    /// Labels the [`audio_files`] of a folder by the subfolder that each is under: `Am`, `8A`, `C major`, or
+    /// `none` for keyless material. Audio anywhere else is an error.
+    pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let label = |path: PathBuf| {
+            let file = path.strip_prefix(folder).unwrap_or(&path);
+            let subfolder = file.parent().and_then(|parent| parent.iter().next()).unwrap_or_default();
+            match cell::key(&subfolder.to_string_lossy()) {
+                Ok(key) => {
+                    let file = file.to_string_lossy().into_owned();
+                    Ok(Example { file, path, key, dataset: None, split: None, group: None })
+                }
+                Err(_) => Err(Error::Unlabelled { path, folder: folder.to_owned() }),
+            }
+        };
+        let examples = audio_files(folder).map(|path| label(path?)).collect::<Result<Vec<_>, _>>()?;
+        if examples.is_empty() {
+            return Err(Error::EmptyFolder { path: folder.to_owned() });
+        }
+        Ok(Self { examples })
+    }
+
     /// Reads a sheet with the columns `file` and `key`, and optionally `dataset`, `split` and `group`.
     /// Files are relative to the sheet's folder. A repeated file or an unknown or empty key is an error.
     pub fn from_csv(path: impl AsRef<Path>) -> Result<Self, Error> {

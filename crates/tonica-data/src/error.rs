@@ -14,6 +14,9 @@ pub enum Error {
     /// An audio file's sample rate is too low for the transform.
     #[error("{path}: {cause}")]
     FrontEnd { path: PathBuf, cause: tonica_dsp::Error },
+    /// An audio file was given in place of a sheet.
+    #[error("{path} is audio; give a CSV sheet with the columns file and key")]
+    AudioForSheet { path: PathBuf },
     /// A sheet is past the size limit.
     #[error("{path}: a sheet may hold at most {limit_mib} MiB")]
     TooLarge { path: PathBuf, limit_mib: u64 },
@@ -28,8 +31,16 @@ pub enum Error {
     /// One row of a sheet is wrong.
     #[error("{path}, line {line}: {problem}")]
     Row { path: PathBuf, line: usize, problem: RowProblem },
+    /// A dataset's folder has no sheet, and audio outside the subfolders that are named by key.
+    #[error(
+        "{path} has no label; move it to a subfolder of {folder} named by its key (Am, 8A, C major), or list the files in a labels.csv there"
+    )]
+    Unlabelled { path: PathBuf, folder: PathBuf },
+    /// A dataset's folder has neither a sheet nor audio.
+    #[error("{path} holds no labels.csv and no audio files")]
+    EmptyFolder { path: PathBuf },
     /// Two label sheets list the same file.
-    #[error("{file:?} is in more than one label sheet, so it would count twice")]
+    #[error("{file:?} is in more than one dataset, so it would count twice")]
     Overlap { file: PathBuf },
     /// Predictions and labels do not pair off one to one.
     #[error(

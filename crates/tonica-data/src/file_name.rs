@@ -2,6 +2,8 @@
 
 use std::path::{self, Component, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The path that a cell names, whichever way its slashes lean.
 pub(crate) fn portable(file: &str) -> PathBuf {
     Path::new(&file.replace('\\', "/")).components().filter(|part| *part != Component::CurDir).collect()
@@ -23,6 +25,11 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+/// `path` as names are compared between sheets. macOS spells `é` as two characters, and keyboards as one.
+pub(crate) fn comparable(path: &Path) -> PathBuf {
+    path.to_string_lossy().nfc().collect::<String>().into()
 }
 
 /// `a/b/c`, then `b/c`, then `c`.

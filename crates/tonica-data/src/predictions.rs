@@ -7,7 +7,7 @@ use tonica_key::Key;
 
 use crate::{
     Dataset, Error, Example, cell,
-    file_name::{beside, identity, portable, tails},
+    file_name::{beside, comparable, identity, portable, tails},
     sheet::{FILE, KEY, Sheet},
 };
 
@@ -97,12 +97,14 @@ impl Matches<'_> {
         let mut index = Index::new();
         for (number, row) in self.of.rows.iter().enumerate().filter(|(number, _)| !taken.contains(number)) {
             for path in row_paths(&row.prediction.file) {
-                index.entry(path).or_default().push(number);
+                index.entry(comparable(&path)).or_default().push(number);
             }
         }
         for (example, found) in self.examples.iter().zip(&mut self.rows).filter(|(_, found)| found.is_none())
         {
-            for &row in example_paths(example).iter().filter_map(|path| index.get(path)).flatten() {
+            for &row in
+                example_paths(example).iter().filter_map(|path| index.get(&comparable(path))).flatten()
+            {
                 if found.replace(row).is_some() || !taken.insert(row) {
                     let Prediction { file, line, .. } = self.of.rows[row].prediction.clone();
                     let (path, label) = (self.of.path.clone(), example.path.clone());

@@ -36,6 +36,9 @@ pub(crate) struct Row {
 impl Sheet {
     /// Reads the rows below the first one that names all the `required` columns.
     pub(crate) fn read(path: &Path, required: &[Column]) -> Result<Self, Error> {
+        if tonica_audio::has_audio_extension(path) {
+            return Err(Error::AudioForSheet { path: path.to_owned() });
+        }
         let text = read_text(path)?;
         let is_header = |row: &Row| {
             let headings = row.headings();

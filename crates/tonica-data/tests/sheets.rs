@@ -91,6 +91,7 @@ fn doubtful_sheets_name_the_line_and_the_cause() {
         assert_says(folder.labels(text), words);
     }
     assert_says(folder.labels(b"file,key\n\xe9.wav,C\n"), "line 2: this is not UTF-8");
+    assert_says(Dataset::open(folder.write("song.mp3", "")), "is audio");
 }
 
 #[test]
@@ -120,6 +121,7 @@ fn predictions_find_their_labels() {
     );
     assert_eq!(folder.matched("a.wav,C\nx/a.wav,C\n", "x/a.wav,C\n").unwrap(), [None, Some(2)]);
     assert_eq!(folder.matched("a.wav,C\n", "a.wav,\nx/a.wav,C\n").unwrap(), [None]);
+    assert_eq!(folder.matched("\u{e9}.wav,C\n", "e\u{301}.wav,C\n").unwrap(), [Some(2)]);
 }
 
 #[test]

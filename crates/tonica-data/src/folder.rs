@@ -1,0 +1,38 @@
+use std::{
+    collections::HashSet,
+    io,
+    path::{Path, PathBuf},
+};
+
+use tonica_audio::has_audio_extension;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::Error;
+
+/// The audio files in a folder and all below it, sorted by name, with an error for each folder that cannot
+/// be listed.
+///
+/// Files are chosen by their extension, in any letter case, less the `._` companions that macOS writes.
+/// Links are followed, and no folder is entered twice.
+pub fn audio_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
+    let mut entered = HashSet::new();
+    let is_new = move |entry: &DirEntry| {
+        !entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| entered.insert(real))
+    };
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_new);
+    walk.filter_map(move |entry| match entry {
+        Ok(entry) => (entry.file_type().is_file() && is_audio(entry.path())).then(|| Ok(entry.into_path())),
+        Err(error) => {
+            let path = error.path().unwrap_or(folder).to_owned();
+            // A loop has no I/O error, and a broken link matters only if it stands for audio.
+            let cause: io::Error = error.into_io_error()?;
+            let harmless = path != folder && path.is_symlink() && !path.exists() && !is_audio(&path);
+            (!harmless).then_some(Err(Error::Io { path, cause }))
+        }
+    })
+}
+
+fn is_audio(path: &Path) -> bool {
+    has_audio_extension(path)
+        && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+}
