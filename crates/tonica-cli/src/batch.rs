@@ -1,0 +1,102 @@
+//! Detection on many files at once, with the results in input order.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{Mutex, mpsc},
+    thread,
+};
+
+use anyhow::Result;
+use tonica::{Detector, Estimate, audio};
+
+use crate::console::{note, progress_bar};
+
+/// How far the threads may run ahead of a slow file. It bounds the results that wait in memory.
+const MOST_WAITING: usize = 2048;
+
+#[derive(Debug)]
+pub enum Input {
+    File(PathBuf),
+    Stdin,
+    /// A folder that gave no files, and why. It is reported in its turn.
+    Failed(PathBuf, String),
+}
+
+/// An estimate, or why there is none.
+pub type Outcome = Result<Estimate, String>;
+
+impl Input {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::File(path) | Self::Failed(path, _) => path,
+            Self::Stdin => Path::new("-"),
+        }
+    }
+
+    fn detect(&self, detector: &Detector) -> Outcome {
+        let result = match self {
+            Self::File(path) => detector.detect_file(path),
+            Self::Stdin => detector.detect_reader(io::stdin()),
+            Self::Failed(_, cause) => return Err(cause.clone()),
+        };
+        result.map_err(|error| match error {
+            tonica::Error::Audio(audio::Error::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
+                "no such file or folder".to_owned()
+            }
+            other => other.to_string(),
+        })
+    }
+}
+
+/// Calls `each` with every input's outcome as soon as all before it are done, and stops at its first error.
+/// Failures and warnings are also told on standard error.
+pub fn detect_all(
+    detector: &Detector,
+    inputs: &[Input],
+    jobs: usize,
+    mut each: impl FnMut(&Path, Outcome) -> Result<()>,
+) -> Result<()> {
+    let bar = progress_bar("detecting", inputs.len());
+    // Whoever takes an input also queues the place where its outcome will arrive, so the queue is in order.
+    let (queue, queued) = mpsc::sync_channel(MOST_WAITING);
+    let pending = Mutex::new(inputs.iter());
+    let take = || {
+        let mut pending = pending.lock().ok()?;
+        let input = pending.next()?;
+        let (reply, arrival) = mpsc::sync_channel(1);
+        queue.send(arrival).ok()?;
+        Some((input, reply))
+    };
+    thread::scope(|scope| {
+        for _ in 0..jobs.min(inputs.len()) {
+            scope.spawn(|| {
+                while let Some((input, reply)) = take() {
+                    let _ = reply.send(input.detect(detector));
+                    bar.inc(1);
+                }
+            });
+        }
+        for (input, arrival) in inputs.iter().zip(queued) {
+            let outcome = arrival.recv()?;
+            bar.suspend(|| {
+                tell_trouble(input.path(), &outcome);
+                each(input.path(), outcome)
+            })?;
+        }
+        Ok(())
+    })
+}
+
+fn tell_trouble(path: &Path, outcome: &Outcome) {
+    match outcome {
+        Ok(estimate) => tell_warnings(path, &estimate.warnings),
+        Err(cause) => note(format_args!("error: {}: {cause}", path.display())),
+    }
+}
+
+pub fn tell_warnings(path: &Path, warnings: &[audio::Warning]) {
+    for warning in warnings {
+        note(format_args!("warning: {}: {warning}", path.display()));
+    }
+}

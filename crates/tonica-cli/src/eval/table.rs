@@ -1,0 +1,48 @@
+//! The figures of an evaluation, for reading.
+
+use std::io::{self, Write};
+
+use tonica::mirex::Relation;
+
+use super::scores::{Against, Band, Calibration, Group, Scores};
+use crate::console::printable;
+
+pub fn write(out: &mut impl Write, scores: &Scores) -> io::Result<()> {
+    let mut rows = vec![("All".to_owned(), &scores.overall)];
+    if scores.datasets.len() > 1 {
+        rows.extend(scores.datasets.iter().map(|(name, group)| (printable(name), group)));
+    }
+    let width = rows.iter().map(|(name, _)| name.chars().count()).fold(12, usize::max).min(60);
+
+    writeln!(out, "{:width$}  Files  MIREX score    95% interval   Exact", "Dataset")?;
+    for (name, Group { score, count, interval: [low, high], accuracy }) in rows {
+        writeln!(out, "{name:width$} {count:6} {score:12.1} {low:6.1} to {high:5.1} {accuracy:6.1}%")?;
+    }
+    if scores.skipped > 0 {
+        writeln!(out, "Left out for want of an answer: {}", scores.skipped)?;
+    }
+
+    writeln!(out, "\n{:width$}  Files   Share", "Answer")?;
+    for kind in Relation::ALL {
+        let count = scores.kinds[kind.name()];
+        let share = 100.0 * count as f64 / scores.overall.count as f64;
+        writeln!(out, "{:width$} {count:6} {share:6.1}%", kind.name().replace('_', " "))?;
+    }
+
+    if let Some(Calibration { mean_confidence: Some(mean), confidence_bands, no_key }) = &scores.calibration {
+        writeln!(out, "\n{:width$}  Files   Exact", "Confidence")?;
+        for Band { from, to, count, accuracy } in confidence_bands {
+            writeln!(out, "{:width$} {count:6} {accuracy:6.1}%", format!("{from:.1} to {to:.1}"))?;
+        }
+        writeln!(out, "Mean confidence: {mean:.3}. Given no key: {no_key}.")?;
+    }
+
+    if let Some(Against { score, difference, interval: [low, high], p_value, better, worse }) =
+        &scores.against
+    {
+        writeln!(out, "\nThe other system scores {score:.1}.")?;
+        writeln!(out, "Difference: {difference:+.1} (95% interval {low:+.1} to {high:+.1}, p = {p_value}).")?;
+        writeln!(out, "Better on {better} files and worse on {worse}.")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! The `tonica` command.
+
+mod batch;
+mod console;
+mod detect;
+mod eval;
+mod features;
+mod options;
+mod output;
+mod svg;
+mod synth;
+mod train;
+
+use std::{fmt, io, path::Path, process::ExitCode};
+
+use anyhow::{Result, bail};
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  tonica song.mp3
+  tonica ~/Music --notation camelot --format csv > keys.csv
+  tonica eval labels.csv
+  tonica help train";
+
+/// Tells the musical key of a recording
+#[derive(Debug, Parser)]
+#[command(name = "tonica", version, after_help = EXAMPLES)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    detect: detect::Args,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Tell the key of files and folders (the default command)
+    Detect(detect::Args),
+    /// Score a model, or another system's answers, against labels
+    Eval(eval::Args),
+    /// Export or draw the constant-Q transform or chroma of a file
+    Features(features::Args),
+    /// Make labelled music for training and testing
+    Synth(synth::Args),
+    /// Train or fine-tune a model
+    Train(train::Args),
+}
+
+/// A mistake in the arguments that their parser cannot see. It ends in the parser's exit code.
+#[derive(Debug)]
+struct Usage(String);
+
+impl Usage {
+    fn new(cause: impl fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    // The reader has all that it wants, as in `tonica ~/Music | head`.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    format!("error: {error:#}").lines().for_each(console::note);
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        Some(Command::Detect(args)) => detect::run(&args),
+        Some(Command::Eval(args)) => eval::run(&args),
+        Some(Command::Features(args)) => features::run(&args),
+        Some(Command::Synth(args)) => synth::run(&args),
+        Some(Command::Train(args)) => train::run(&args),
+        None => {
+            cli.detect.paths.first().map_or(Ok(()), |word| refuse_mistyped_command(word))?;
+            detect::run(&cli.detect)
+        }
+    }
+}
+
+/// A first word that is no command is taken for a file, so the parser suggests nothing for it.
+fn refuse_mistyped_command(word: &Path) -> Result<()> {
+    let Some(word) = word.to_str().filter(|_| word.extension().is_none() && !word.exists()) else {
+        return Ok(());
+    };
+    let is_near = |name: &&str| strsim::damerau_levenshtein(name, word) <= 2 || word.starts_with(name);
+    if let Some(name) = Cli::command().get_subcommands().map(clap::Command::get_name).find(is_near) {
+        bail!(Usage(if name == word {
+            format!("the command goes before its options: `tonica {name} [OPTIONS] ...`")
+        } else {
+            format!("there is no command or file `{word}`; did you mean `tonica {name}`?")
+        }));
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! The recipe that a command line stands for.
+
+use anyhow::Result;
+use tonica::train::{Recipe, SelfTraining, Stage};
+
+use super::{Architecture, Args};
+use crate::console::note;
+
+/// A small dataset is learnt by heart long before the steps of a full recipe are over.
+const STEPS_PER_FILE: usize = 3;
+const FEWEST_STEPS: usize = 200;
+const MOST_STEPS: usize = 3000;
+/// Enough to choose between checkpoints, if it is no more than the largest share.
+const VALIDATION_FILES: f64 = 100.0;
+const LARGEST_VALIDATION_SHARE: f64 = 0.2;
+
+/// `labelled` is the number of files in the datasets.
+pub fn recipe(args: &Args, labelled: usize) -> Result<Recipe> {
+    let mut recipe = match &args.config {
+        Some(path) => Recipe::load(path)?,
+        None => for_own_music(args, labelled),
+    };
+    if recipe.architecture.is_none() {
+        recipe.architecture = match args.model {
+            Architecture::Equivariant => Recipe::default_model().architecture,
+        };
+    }
+    recipe.seed = args.seed.unwrap_or(recipe.seed);
+    if let Some(steps) = args.steps {
+        share_steps(&mut recipe.stages, steps as usize);
+    }
+    if !args.unlabelled.is_empty() && !self_trains(&recipe) {
+        note("warning: no stage of the recipe has `self_training`, so --unlabelled serves only to augment");
+    }
+    Ok(recipe)
+}
+
+fn for_own_music(args: &Args, labelled: usize) -> Recipe {
+    let mut recipe = if args.from.is_some() { Recipe::fine_tuning() } else { Recipe::default_model() };
+    recipe.music = None;
+    recipe.unlabelled.clear();
+    if args.unlabelled.is_empty() {
+        recipe.stages.retain(|stage| stage.self_training.is_none());
+    } else if let Some(mut stage) = recipe.stages.last().copied().filter(|_| !self_trains(&recipe)) {
+        stage.steps /= 2;
+        stage.self_training = Some(SelfTraining::default());
+        recipe.stages.push(stage);
+    }
+    recipe.validation_share =
+        (VALIDATION_FILES / labelled as f64).min(LARGEST_VALIDATION_SHARE).max(recipe.validation_share);
+    let steps =
+        (STEPS_PER_FILE * labelled).clamp(FEWEST_STEPS, MOST_STEPS).min(total_steps(&recipe.stages) as usize);
+    share_steps(&mut recipe.stages, steps);
+    recipe
+}
+
+fn self_trains(recipe: &Recipe) -> bool {
+    recipe.stages.iter().any(|stage| stage.self_training.is_some())
+}
+
+fn total_steps(stages: &[Stage]) -> f64 {
+    stages.iter().map(|stage| stage.steps as f64).sum()
+}
+
+/// Scales the stages to `total` steps in all, and at least one each.
+fn share_steps(stages: &mut [Stage], total: usize) {
+    let scale = total as f64 / total_steps(stages).max(1.0);
+    let (mut planned, mut given) = (0.0, 0);
+    for stage in stages {
+        planned += stage.steps as f64 * scale;
+        stage.steps = (planned.round() as usize).saturating_sub(given).max(1);
+        given += stage.steps;
+    }
+}

@@ -1,0 +1,53 @@
+use std::fs;
+
+use crate::scratch::Scratch;
+
+/// Two seconds of A4.
+fn tone() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.chords("a.wav", &[vec![69], vec![69]]);
+    scratch
+}
+
+fn loudest(values: impl Iterator<Item = f32>) -> usize {
+    values.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0
+}
+
+#[test]
+fn npy_holds_the_tone_in_its_bin() {
+    let scratch = tone();
+    scratch.run("features cqt a.wav -o a.npy --lowest-hz 110 --octaves 3 --bins-per-octave 12 --hop 4000", 0);
+    let bytes = fs::read(scratch.path("a.npy")).unwrap();
+    let (header, data) = bytes.split_at(10 + usize::from(bytes[8]));
+    assert!(String::from_utf8_lossy(header).contains("'shape': (5, 36)"));
+    assert_eq!(data.len(), 5 * 36 * 4);
+    assert_eq!(loudest(data.as_chunks().0[2 * 36..3 * 36].iter().copied().map(f32::from_le_bytes)), 24);
+}
+
+#[test]
+fn csv_names_the_time_and_the_pitch_classes() {
+    let scratch = tone();
+    scratch.run("features chroma a.wav -o a.csv --preset equivariant", 0);
+    let text = scratch.read("a.csv");
+    assert!(text.starts_with("time,C,C#,D,"));
+    let row = text.lines().find_map(|line| line.strip_prefix("0.4,")).unwrap();
+    assert_eq!(loudest(row.split(',').map(|cell| cell.parse().unwrap())), 9);
+}
+
+#[test]
+fn a_drawing_of_many_frames_stays_small() {
+    let scratch = tone();
+    scratch.run("features cqt a.wav -o a.svg --lowest-hz 220 --octaves 2 --hop 2", 0);
+    let text = scratch.read("a.svg");
+    assert!(text.contains("<image") && text.contains(">C4<") && text.len() < 100_000);
+}
+
+#[test]
+fn a_failure_leaves_the_earlier_output() {
+    let scratch = tone();
+    scratch.write("a.csv", "earlier");
+    scratch.assert_refuses("features cqt a.wav -o a.csv --octaves 9", 1, "--octaves");
+    scratch.assert_refuses("features cqt a.wav -o a.csv --hop 0", 2, "the hop");
+    scratch.assert_refuses("features cqt a.wav -o a.wav", 2, ".npy");
+    assert_eq!(scratch.read("a.csv"), "earlier");
+}
