@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +22,6 @@ pub struct Augmentation {
     pub gain_db: f32,
     /// The chance that one or two octaves are turned down by 10 to 30 dB.
     pub band_cut_chance: f32,
-    /// The chance that another clip is mixed in, with its pitches scrambled.
-    pub clutter_chance: f32,
-    /// The highest level of that clip against this one, in dB. The lowest is 15 dB less.
-    pub clutter_db: f32,
 }
 
 /// One draw of the changes that are made while a clip is cut and turned into features.
@@ -68,40 +64,6 @@ impl Augmentation {
             let inside_cut = (3.0 * (1.0 - (bin as f32 - centre).abs() / reach)).clamp(0.0, 1.0);
             amplitude(curve - cut_db * inside_cut)
         });
-    }
-
-    /// Mixes `other` into `magnitudes`, moved to a new random pitch every few frames. That keeps the sound
-    /// of its drums, voices and noise, and takes away its key.
-    pub fn add_clutter(
-        &self,
-        magnitudes: &mut Array2<f32>,
-        other: ArrayView2<f32>,
-        bins_per_octave: usize,
-        rng: &mut impl Rng,
-    ) {
-        let level = |values: ArrayView2<f32>| values.sqrt().mean().unwrap_or(0.0).powi(2);
-        let gain =
-            amplitude(self.clutter_db - 15.0 * rng.random::<f32>()) * level(magnitudes.view()) / level(other);
-        if !gain.is_finite() {
-            return;
-        }
-        let bins = magnitudes.ncols().min(other.ncols());
-        let reach = (bins_per_octave / 2).min(bins) as i32;
-        let mut shift = 0;
-        for (index, mut frame) in magnitudes.rows_mut().into_iter().enumerate() {
-            if index == 0 || rng.random::<f32>() < 0.6 {
-                shift = rng.random_range(-reach..=reach);
-            }
-            let within = |shift: i32| (shift.max(0) as usize..bins - (-shift).max(0) as usize).into();
-            let source = other.row(index % other.nrows());
-            // Unrelated sounds add in power.
-            frame.slice_axis_mut(Axis(0), within(shift)).zip_mut_with(
-                &source.slice_axis(Axis(0), within(-shift)),
-                |own, added| {
-                    *own = (own.powi(2) + (gain * added).powi(2)).sqrt();
-                },
-            );
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 use ndarray::Array2;
 use rayon::prelude::*;
 use tonica_audio::Decoder;
-use tonica_dsp::{Cqt, CqtParams, CqtStream, estimate_tuning};
+use tonica_dsp::{CqtParams, VariableRateCqt, estimate_tuning};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::{Clip, Error};
@@ -56,23 +56,14 @@ impl FeatureCache {
         let mut values = Vec::new();
         // Samples near the limit of a float overflow in the transform, and one such frame would ruin training.
         let mut keep =
-            |frame: &[f32]| values.extend(frame.iter().map(|&x| if x.is_finite() { x } else { 0.0 }));
-        let mut running: Option<(u32, CqtStream)> = None;
+            |_, frame: &[f32]| values.extend(frame.iter().map(|&x| if x.is_finite() { x } else { 0.0 }));
+        let mut transform = VariableRateCqt::new(self.params);
         while let Some(chunk) = decoder.next_chunk().map_err(unreadable)? {
-            if let Some((_, stream)) = running.take_if(|(rate, _)| *rate != chunk.sample_rate) {
-                stream.finish(&mut keep);
-            }
-            let (_, stream) = match &mut running {
-                Some(running) => running,
-                None => {
-                    let plan = Cqt::new(self.params, chunk.sample_rate)
-                        .map_err(|cause| Error::FrontEnd { path: path.to_owned(), cause })?;
-                    running.insert((chunk.sample_rate, plan.stream()))
-                }
-            };
-            stream.push(chunk.samples, &mut keep);
+            transform
+                .push(chunk.samples, chunk.sample_rate, &mut keep)
+                .map_err(|cause| Error::FrontEnd { path: path.to_owned(), cause })?;
         }
-        running.into_iter().for_each(|(_, stream)| stream.finish(&mut keep));
+        transform.finish(keep);
         let bins = self.params.bins();
         Ok(Array2::from_shape_vec((values.len() / bins, bins), values).expect("frames are whole"))
     }

@@ -7,6 +7,9 @@ use crate::CqtParams;
 /// Below this, windows are longer than notes, and kick drums put peaks anywhere.
 const LOWEST_PITCH: f64 = 45.0;
 const SLOTS: usize = 128;
+/// Most music is at A = 440 Hz, so this share of the votes is added there. It decides only where the peaks
+/// have no clear tuning, as in drums and rap, and moves a clear one by less than a cent.
+const STANDARD_PITCH_VOTES: f64 = 0.03;
 
 /// Estimates how far music lies from A = 440 Hz, from the peaks of its constant-Q frames.
 ///
@@ -72,7 +75,7 @@ impl TuningEstimator {
         for (slot, votes) in self.histogram.iter().enumerate() {
             let angle = TAU * slot as f64 / SLOTS as f64;
             sin += votes * angle.sin();
-            cos += votes * angle.cos();
+            cos += votes * (angle.cos() + STANDARD_PITCH_VOTES);
         }
         sin.hypot(cos).is_normal().then(|| (100.0 * sin.atan2(cos) / TAU) as f32)
     }

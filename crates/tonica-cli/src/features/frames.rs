@@ -5,9 +5,9 @@ use std::{io, path::Path};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use tonica::{
-    audio::{self, Decoder, Warning},
+    audio::{Decoder, Warning},
     dsp::{
-        Cqt, CqtParams, TuningEstimator, chroma,
+        CqtParams, TuningEstimator, VariableRateCqt, chroma,
         ndarray::{ArrayView2, Axis, aview1},
     },
 };
@@ -63,30 +63,21 @@ impl Frames<'_> {
     fn transform(&self, mut each: impl FnMut(f64, &[f32]) -> io::Result<()>) -> Result<(f64, Vec<Warning>)> {
         let name = || self.file.display().to_string();
         let mut decoder = Decoder::open(self.file).with_context(name)?;
-        let mut chunk = decoder.next_chunk().with_context(name)?;
-        let rate = chunk.ok_or(audio::Error::NoAudio).with_context(name)?.sample_rate;
-        let plan = Cqt::new(self.params, rate)
-            .with_context(|| format!("{}: use fewer --octaves or a lower --lowest-hz", name()))?;
-
-        let (mut count, mut written) = (0_u64, Ok(()));
-        let mut emit = |frame: &[f32]| {
+        let mut written = Ok(());
+        let mut emit = |time, frame: &[f32]| {
             if written.is_ok() {
-                written = each(count as f64 * plan.hop_seconds(), frame);
+                written = each(time, frame);
             }
-            count += 1;
         };
-        let mut stream = plan.stream();
-        while let Some(audio::Chunk { samples, sample_rate }) = chunk {
-            if sample_rate != rate {
-                return Err(audio::Error::SampleRateChanged { from: rate, to: sample_rate })
-                    .with_context(name);
-            }
-            stream.push(samples, &mut emit);
-            chunk = decoder.next_chunk().with_context(name)?;
+        let mut transform = VariableRateCqt::new(self.params);
+        while let Some(chunk) = decoder.next_chunk().with_context(name)? {
+            transform
+                .push(chunk.samples, chunk.sample_rate, &mut emit)
+                .with_context(|| format!("{}: use fewer --octaves or a lower --lowest-hz", name()))?;
         }
-        stream.finish(emit);
+        let seconds = transform.finish(emit);
         written.context("cannot write the output")?;
-        Ok((count as f64 * plan.hop_seconds(), decoder.warnings().to_vec()))
+        Ok((seconds, decoder.warnings().to_vec()))
     }
 }
 

@@ -13,6 +13,16 @@ pub enum Hop {
     Seconds(f64),
 }
 
+impl Hop {
+    /// The hop in seconds, for audio at `sample_rate`.
+    pub fn seconds(self, sample_rate: u32) -> f64 {
+        match self {
+            Self::Samples(samples) => f64::from(samples) / f64::from(sample_rate),
+            Self::Seconds(seconds) => seconds,
+        }
+    }
+}
+
 /// What a magnitude means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]

@@ -23,8 +23,6 @@ const USABLE_BAND: f64 = 0.42;
 pub struct Cqt {
     params: CqtParams,
     sample_rate: u32,
-    /// In samples.
-    hop: f64,
     unused_stream: CqtStream,
 }
 
@@ -44,7 +42,7 @@ impl Cqt {
         let octaves = plan_octaves(&params, rate, hop);
         let halvings = plan_halvings(&params, rate, &octaves);
         let unused_stream = CqtStream::new(params.bins(), hop, halvings, octaves);
-        Ok(Self { params, sample_rate, hop, unused_stream })
+        Ok(Self { params, sample_rate, unused_stream })
     }
 
     /// The settings that this was planned from.
@@ -59,7 +57,7 @@ impl Cqt {
 
     /// The time between frames, in seconds.
     pub fn hop_seconds(&self) -> f64 {
-        self.hop / f64::from(self.sample_rate)
+        self.params.hop().seconds(self.sample_rate)
     }
 
     /// Starts a transform that takes its input in chunks.

@@ -135,3 +135,20 @@ fn the_extremes_of_every_range_run() {
         }
     }
 }
+
+#[test]
+fn a_change_of_rate_keeps_the_pitch_and_the_time() {
+    let params = CqtParams::default_model();
+    let (mut transform, mut frames) = (tonica_dsp::VariableRateCqt::new(params), Vec::new());
+    for rate in [8_000, 8_000, 44_100] {
+        let samples = tone(440.0, rate, 2.0);
+        transform.push(&samples, rate, |time, frame| frames.push((time, frame[4 * 36 + 1]))).unwrap();
+    }
+    assert_eq!(transform.seconds(), 6.0);
+    transform.finish(|time, frame| frames.push((time, frame[4 * 36 + 1])));
+    assert_eq!(frames.len(), 21 + 11);
+    for (index, time) in [(10, 2.0), (26, 5.0)] {
+        assert_relative_eq!(frames[index].0, time);
+        assert_relative_eq!(frames[index].1, 1.0, max_relative = 0.005);
+    }
+}

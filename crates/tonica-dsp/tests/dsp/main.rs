@@ -5,3 +5,4 @@ mod librosa;
 mod pitch;
 mod resample;
 mod signals;
+mod spectrum;

@@ -1,0 +1,71 @@
+use super::{Cqt, CqtParams, CqtStream};
+use crate::Error;
+
+/// A streaming constant-Q transform that learns the sample rate from its chunks, as a decoder gives them.
+///
+/// Files that were joined end to end can change their rate on the way. The transform then ends, and a new
+/// one starts at the new rate.
+#[derive(Debug, Clone)]
+pub struct VariableRateCqt {
+    params: CqtParams,
+    run: Option<(CqtStream, Clock)>,
+}
+
+/// The time within a stretch at one rate.
+#[derive(Debug, Clone, Copy)]
+struct Clock {
+    start: f64,
+    sample_rate: u32,
+    hop_seconds: f64,
+    samples: u64,
+    frames: u64,
+}
+
+impl Clock {
+    fn next_frame_time(&mut self) -> f64 {
+        self.frames += 1;
+        self.start + (self.frames - 1) as f64 * self.hop_seconds
+    }
+}
+
+impl VariableRateCqt {
+    /// A transform that is planned when its first chunk arrives.
+    pub fn new(params: CqtParams) -> Self {
+        Self { params, run: None }
+    }
+
+    /// The length of the input so far, in seconds.
+    pub fn seconds(&self) -> f64 {
+        self.run.as_ref().map_or(0.0, |(_, it)| it.start + it.samples as f64 / f64::from(it.sample_rate))
+    }
+
+    /// Takes more samples, and calls `on_frame` with the time in seconds and the bins of each frame that
+    /// they complete. Fails as [`Cqt::new`] does.
+    pub fn push(
+        &mut self,
+        samples: &[f32],
+        sample_rate: u32,
+        mut on_frame: impl FnMut(f64, &[f32]),
+    ) -> Result<(), Error> {
+        if self.run.as_ref().is_none_or(|(_, clock)| clock.sample_rate != sample_rate) {
+            let plan = Cqt::new(self.params, sample_rate)?;
+            let (start, hop_seconds) = (self.seconds(), plan.hop_seconds());
+            let run = Some((plan.stream(), Clock { start, sample_rate, hop_seconds, samples: 0, frames: 0 }));
+            std::mem::replace(self, Self { params: self.params, run }).finish(&mut on_frame);
+        }
+        if let Some((stream, clock)) = &mut self.run {
+            clock.samples += samples.len() as u64;
+            stream.push(samples, |frame| on_frame(clock.next_frame_time(), frame));
+        }
+        Ok(())
+    }
+
+    /// Ends the input, and calls `on_frame` with the remaining frames. Gives the time at which the next
+    /// frame would have been.
+    pub fn finish(self, mut on_frame: impl FnMut(f64, &[f32])) -> f64 {
+        self.run.map_or(0.0, |(stream, mut clock)| {
+            stream.finish(|frame| on_frame(clock.next_frame_time(), frame));
+            clock.next_frame_time()
+        })
+    }
+}

@@ -1,0 +1,22 @@
+use approx::assert_abs_diff_eq;
+use ndarray::{Array2, array};
+use tonica_dsp::{keep_peaks, log_compress, typical_magnitude};
+
+#[test]
+fn compression_counts_from_the_typical_magnitude() {
+    let mut frames = array![[100.0, 900.0]];
+    assert_eq!(typical_magnitude(frames.view()), 400.0);
+    log_compress(&mut frames, 4.0);
+    assert_abs_diff_eq!(frames[[0, 0]], std::f32::consts::LN_2);
+    assert_abs_diff_eq!(frames[[0, 1]], std::f32::consts::LN_10);
+}
+
+#[test]
+fn a_peak_is_kept_and_the_slope_under_it_is_not() {
+    let mut frames = Array2::from_shape_fn((1, 20), |(_, bin)| 30.0 - bin as f32);
+    frames[[0, 10]] += 5.0;
+    keep_peaks(&mut frames, 2);
+    for bin in 2..20 {
+        assert_abs_diff_eq!(frames[[0, bin]], if bin == 10 { 4.0 } else { 0.0 });
+    }
+}
