@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use tonica::{
     Detector, Key, Notation,
-    data::{Dataset, Predictions},
+    data::{Dataset, Example, Predictions},
 };
 
 use crate::{
@@ -25,14 +25,20 @@ pub struct Answer {
     pub confidence: Option<f32>,
 }
 
-pub fn from_sheet(sheet: &Path, dataset: &Dataset) -> Result<Vec<Option<Answer>>> {
+/// The answers for the `wanted` examples. Rows are matched against all the labels, or the row of a file in
+/// another split could be taken for a wanted file of the same name.
+pub fn from_sheet(
+    sheet: &Path,
+    labels: &Dataset,
+    wanted: impl Fn(&Example) -> bool,
+) -> Result<Vec<Option<Answer>>> {
     let predictions = Predictions::from_csv(sheet)?;
-    let matched = predictions.match_to(dataset)?;
-    let missing = dataset.examples.iter().zip(&matched).filter(|(_, found)| found.is_none());
-    for (example, _) in missing.take(MOST_MISSING_NAMED) {
+    let mut matched: Vec<_> = labels.examples.iter().zip(predictions.match_to(labels)?).collect();
+    matched.retain(|(example, _)| wanted(example));
+    for (example, _) in matched.iter().filter(|(_, found)| found.is_none()).take(MOST_MISSING_NAMED) {
         note(format_args!("warning: {} has no prediction for {}", sheet.display(), example.file));
     }
-    Ok(matched.iter().map(|found| found.map(|it| Answer { key: it.key, confidence: None })).collect())
+    Ok(matched.iter().map(|(_, found)| found.map(|it| Answer { key: it.key, confidence: None })).collect())
 }
 
 /// Also writes the answers to `save`, as `detect --format csv` would.

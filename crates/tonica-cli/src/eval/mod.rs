@@ -9,7 +9,7 @@ use std::{io, path::PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use tonica::{
-    data::{Dataset, Split},
+    data::{Dataset, Example, Split},
     mirex::{self, Scorer},
 };
 
@@ -73,16 +73,18 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let dataset = args.labels()?;
+    let labels = args.labels()?;
+    let dataset = Dataset { examples: labels.examples.iter().filter(|it| args.wants(it)).cloned().collect() };
+    let from_sheet = |sheet: &PathBuf| answers::from_sheet(sheet, &labels, |example| args.wants(example));
     if let Some(path) = &args.save_predictions {
         let sheets = args.datasets.iter().filter_map(|path| Dataset::sheet_at(path));
         let audio = dataset.examples.iter().map(|example| example.path.clone());
         let model = PathBuf::from(&args.detector.model);
         check_writable(path, sheets.chain(args.against.clone()).chain([model]).chain(audio))?;
     }
-    let rival = args.against.as_ref().map(|sheet| answers::from_sheet(sheet, &dataset)).transpose()?;
+    let rival = args.against.as_ref().map(from_sheet).transpose()?;
     let answers = match &args.predictions {
-        Some(sheet) => answers::from_sheet(sheet, &dataset)?,
+        Some(sheet) => from_sheet(sheet)?,
         None => {
             args.jobs.limit_threads()?;
             let save = args.save_predictions.as_deref();
@@ -113,15 +115,18 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
-    /// The examples to score. Those whose sheet names no dataset are put under the argument they came from.
+    fn wants(&self, example: &Example) -> bool {
+        self.split.is_none() || example.split == self.split
+    }
+
+    /// The examples of every split. Those whose sheet names no dataset are put under the argument they came from.
     fn labels(&self) -> Result<Dataset> {
         let mut datasets = Vec::new();
         for path in &self.datasets {
             let mut dataset = Dataset::open(path)?;
             if let Some(split) = self.split {
-                dataset.examples.retain(|example| example.split == Some(split));
                 ensure!(
-                    !dataset.examples.is_empty(),
+                    dataset.examples.iter().any(|example| self.wants(example)),
                     "{} has no row with `{split}` in a split column; leave out --split to score all of it",
                     path.display()
                 );

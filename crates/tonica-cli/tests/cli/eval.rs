@@ -62,3 +62,15 @@ fn a_model_scores_as_its_saved_answers_do() {
     scratch.write("set/D/broken.wav", "");
     scratch.assert_refuses("eval set -m profile", 1, "broken.wav: the file is empty");
 }
+
+#[test]
+fn the_answer_for_another_split_is_not_taken_for_a_file_of_the_same_name() {
+    let scratch = Scratch::new();
+    scratch.write("labels.csv", "file,key,split\na.wav,C,test\nx/a.wav,G,train\n");
+    scratch.write("answers.csv", "file,key\nx/a.wav,G\n");
+    scratch.assert_refuses(
+        "eval labels.csv --predictions answers.csv --split test",
+        1,
+        "no prediction for a.wav",
+    );
+}
