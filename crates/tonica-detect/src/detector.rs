@@ -72,17 +72,14 @@ impl Detector {
     }
 
     fn detect_decoded(&self, mut decoder: Decoder) -> Result<Estimate, Error> {
-        let mut started = None;
+        let first = decoder.next_chunk()?.ok_or(tonica_audio::Error::NoAudio)?;
+        let mut stream = self.stream(first.sample_rate)?;
+        stream.push(first.samples)?;
         while let Some(chunk) = decoder.next_chunk()? {
-            let stream = match &mut started {
-                Some(stream) => stream,
-                None => started.insert(self.stream(chunk.sample_rate)?),
-            };
-            stream.set_sample_rate(chunk.sample_rate)?;
+            stream.sample_rate = chunk.sample_rate;
             stream.push(chunk.samples)?;
         }
-        // A file without samples has no rate either, and any rate gives the same answer for it.
-        let estimate = started.map_or_else(|| self.detect(&[], 44_100), Stream::finish)?;
+        let estimate = stream.finish()?;
         Ok(Estimate { warnings: decoder.warnings().to_vec(), ..estimate })
     }
 }
