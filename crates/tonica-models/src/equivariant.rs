@@ -29,9 +29,6 @@ pub struct Layer {
     pub channels: usize,
     /// The number of input steps for each output step, from 1 to 8.
     pub stride: usize,
-    /// Experiment.
-    #[serde(default)]
-    pub global: bool,
 }
 
 /// The sizes of the `equivariant` network.
@@ -52,7 +49,6 @@ pub(crate) struct Equivariant {
     notes: Vec<Conv>,
     fold: Conv,
     pitch_classes: Vec<Conv>,
-    globals: Vec<bool>,
     head: Conv,
 }
 
@@ -79,8 +75,7 @@ impl Equivariant {
         // The head spans the whole circle, so it learns which position is C wherever the front end starts.
         let head = Options { stride: 1, edges: Edges::Circular, activation: Activation::Linear };
         let head = source.conv("head", [1, 12, channels, HEADS], QUIET_START, head)?;
-        let globals = config.pitch_classes.iter().map(|l| l.global).collect();
-        Ok(Self { octaves, notes, fold, pitch_classes, globals, head })
+        Ok(Self { octaves, notes, fold, pitch_classes, head })
     }
 }
 
@@ -121,11 +116,7 @@ impl Network for Equivariant {
         let steps = notes.dim(1)?;
         let folded = self.fold.forward(&notes.reshape((batch * steps, self.octaves, 12, ()))?)?;
         let mut x = folded.reshape((batch, steps, 12, ()))?;
-        for (conv, global) in self.pitch_classes.iter().zip(&self.globals) {
-            if *global {
-                x = x.broadcast_add(&conv.forward(&x.mean_keepdim(1)?)?)?;
-                continue;
-            }
+        for conv in &self.pitch_classes {
             let output = conv.forward(&x)?;
             x = if is_residual(conv.weight.dims(), conv.options) { (output + x)? } else { output };
         }

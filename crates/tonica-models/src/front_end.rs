@@ -1,11 +1,11 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
-use tonica_dsp::{CqtParams, Hop};
+use tonica_dsp::{CqtParams, Hop, keep_peaks, log_compress};
 
 use crate::{Error, error::check_range};
 
 /// How audio becomes a model's input: a constant-Q transform, moved to A = 440 Hz, brought to a standard
-/// level and compressed.
+/// level, compressed and reduced to its peaks.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrontEnd {
@@ -13,11 +13,13 @@ pub struct FrontEnd {
     pub cqt: CqtParams,
     /// The `c` of `ln(1 + c x)`, where `x` is a magnitude over the typical one.
     pub compression: f32,
+    /// Only what stands above the mean of the bins up to this many away is kept. 0 keeps everything.
+    pub peak_reach: usize,
 }
 
 impl Default for FrontEnd {
     fn default() -> Self {
-        Self { cqt: CqtParams::default_model(), compression: 1.0 }
+        Self { cqt: CqtParams::default_model(), compression: 10.0, peak_reach: 9 }
     }
 }
 
@@ -34,10 +36,10 @@ impl FrontEnd {
     /// Any number of cents is allowed, so this transposes too. The shape stays the same.
     pub fn features(&self, frames: ArrayView2<f32>, cents: f32) -> Array2<f32> {
         let mut features = shifted(frames, cents / 1200.0 * self.cqt.bins_per_octave() as f32);
-        // The mean of square roots is swayed less than a plain mean by a loud bass or a click.
-        let typical = features.sqrt().mean().unwrap_or(0.0).powi(2);
-        let gain = self.compression / typical.max(1e-20);
-        features.mapv_inplace(|magnitude| (1.0 + gain * magnitude).ln());
+        log_compress(&mut features, self.compression);
+        if self.peak_reach > 0 {
+            keep_peaks(&mut features, self.peak_reach);
+        }
         features
     }
 

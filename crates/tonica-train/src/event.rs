@@ -26,7 +26,7 @@ pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CurvePoint {
-    /// The stage, from 1.
+    /// The stage, from 1. Each round of a stage counts as one.
     pub stage: usize,
     /// The steps done in that stage.
     pub step: usize,

@@ -43,6 +43,8 @@ pub struct Recipe {
 pub struct Stage {
     /// The number of updates.
     pub steps: usize,
+    /// How many times the stage is run, each from the result of the last.
+    pub rounds: usize,
     /// The examples in each update.
     pub batch: usize,
     /// The length of most examples. An eighth of them are shorter, down to 2 s.
@@ -67,6 +69,7 @@ impl Default for Stage {
     fn default() -> Self {
         Self {
             steps: 2000,
+            rounds: 1,
             batch: 32,
             crop_seconds: 16.0,
             learning_rate: 0.003,
@@ -115,11 +118,14 @@ pub struct SelfTraining {
     pub keep: f64,
     /// The power that their probabilities are raised to.
     pub sharpen: f32,
+    /// The share of the clips that are to be labelled minor: one bias on all the minor keys is set to give
+    /// it. Without this, whatever lean the model has towards one mode grows with each round.
+    pub minor_share: Option<f64>,
 }
 
 impl Default for SelfTraining {
     fn default() -> Self {
-        Self { share: 0.5, keep: 0.75, sharpen: 2.0 }
+        Self { share: 0.5, keep: 1.0, sharpen: 4.0, minor_share: None }
     }
 }
 
@@ -152,13 +158,12 @@ impl Recipe {
             ("equaliser_db", varied.equaliser_db.into(), 0.0, 20.0),
             ("gain_db", varied.gain_db.into(), 0.0, 40.0),
             ("band_cut_chance", varied.band_cut_chance.into(), 0.0, 1.0),
-            ("clutter_chance", varied.clutter_chance.into(), 0.0, 1.0),
-            ("clutter_db", varied.clutter_db.into(), -60.0, 20.0),
         ];
         for stage in &self.stages {
             let self_training = stage.self_training.unwrap_or_default();
             ranges.extend([
                 ("steps", stage.steps as f64, 1.0, 1e9),
+                ("rounds", stage.rounds as f64, 1.0, 100.0),
                 ("batch", stage.batch as f64, 1.0, 4096.0),
                 ("crop_seconds", stage.crop_seconds, 2.0, 300.0),
                 ("learning_rate", stage.learning_rate, 0.0, 1.0),
@@ -166,6 +171,7 @@ impl Recipe {
                 ("label_smoothing", stage.label_smoothing.into(), 0.0, 1.0),
                 ("averaging", stage.averaging, 0.0, 1.0),
                 ("share", self_training.share, 0.0, 1.0),
+                ("minor_share", self_training.minor_share.unwrap_or(0.0), 0.0, 1.0),
                 ("keep", self_training.keep, 0.01, 1.0),
                 ("sharpen", self_training.sharpen.into(), 0.1, 100.0),
             ]);

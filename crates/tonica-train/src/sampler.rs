@@ -1,21 +1,19 @@
 //! Draws augmented examples from the clips.
 
 use ndarray::{Array2, Axis};
-use rand::{RngExt, seq::IndexedRandom};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use tonica_data::{Augmentation, Clip};
+use tonica_data::Augmentation;
 use tonica_models::FrontEnd;
 
 use crate::{Error, corpus::Item, loss::Target};
 
-pub(crate) struct Sampler<'a> {
+pub(crate) struct Sampler {
     pub front_end: FrontEnd,
     pub augmentation: Augmentation,
-    /// What may be mixed in as clutter.
-    pub clutter: &'a [Clip],
 }
 
-impl Sampler<'_> {
+impl Sampler {
     /// Features of shape `(frames, bins)` from a random place in the clip, and their label.
     pub fn example(
         &self,
@@ -25,18 +23,13 @@ impl Sampler<'_> {
     ) -> Result<(Array2<f32>, Target), Error> {
         let (augmentation, per_octave) = (&self.augmentation, self.front_end.cqt.bins_per_octave());
         let variation = augmentation.variation(rng);
-        let (start, source) = crop(&item.clip, (frames as f32 * variation.speed).ceil() as usize, rng)?;
+        let needed = (frames as f32 * variation.speed).ceil() as usize;
+        let start = rng.random_range(0..=item.clip.frames().saturating_sub(needed));
+        let source = item.clip.read(start..start + needed)?;
         // A clip that is too short is looped.
         let rows: Vec<usize> =
             (0..frames).map(|row| (row as f32 * variation.speed) as usize % source.nrows()).collect();
         let mut magnitudes = source.select(Axis(0), &rows);
-
-        if rng.random::<f32>() < augmentation.clutter_chance
-            && item.target.tonal
-            && let Some(other) = self.clutter.choose(rng)
-        {
-            augmentation.add_clutter(&mut magnitudes, crop(other, frames, rng)?.1.view(), per_octave, rng);
-        }
         augmentation.equalise(&mut magnitudes, per_octave, rng);
 
         let front_end =
@@ -48,10 +41,4 @@ impl Sampler<'_> {
             item.target_within(from..to).transposed(variation.semitones),
         ))
     }
-}
-
-/// Up to `frames` frames from a random place, and where they start.
-fn crop(clip: &Clip, frames: usize, rng: &mut ChaCha8Rng) -> Result<(usize, Array2<f32>), Error> {
-    let start = rng.random_range(0..=clip.frames().saturating_sub(frames));
-    Ok((start, clip.read(start..start + frames)?))
 }

@@ -20,7 +20,7 @@ use crate::{
 
 /// On a CPU, a batch is worked in parts that fit the cache. Their size is fixed and they are summed in
 /// order, so the result is the same on any number of threads.
-const CPU_PART: usize = 4;
+const CPU_PART: usize = 1;
 const SHORT_CROP_CHANCE: f64 = 0.125;
 const SHORTEST_CROP_SECONDS: f64 = 2.0;
 const VALIDATIONS: usize = 10;
@@ -32,7 +32,7 @@ pub(crate) struct StageRun<'a> {
     pub stage: &'a Stage,
     pub seed: u64,
     pub corpus: &'a Corpus,
-    pub sampler: &'a Sampler<'a>,
+    pub sampler: &'a Sampler,
 }
 
 /// A loss and its gradients in the order of the model's weights, as shares of a batch's mean.

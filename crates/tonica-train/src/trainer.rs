@@ -1,7 +1,7 @@
-use std::{fs, path::PathBuf};
+use std::{fs, iter::repeat_n, path::PathBuf};
 
 use candle_core::Device;
-use tonica_data::{Clip, FeatureCache};
+use tonica_data::FeatureCache;
 use tonica_models::{Model, Spec};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -59,9 +59,7 @@ impl Trainer {
         if corpus.unlabelled.is_empty() && recipe.stages.iter().any(|stage| stage.self_training.is_some()) {
             return Err(Error::Nothing("unlabelled audio for the recipe's self-training"));
         }
-        let labelled: Vec<Clip> = corpus.training.iter().map(|item| item.clip.clone()).collect();
-        let clutter = if corpus.unlabelled.is_empty() { &labelled } else { &corpus.unlabelled };
-        let sampler = Sampler { front_end, augmentation: recipe.augmentation, clutter };
+        let sampler = Sampler { front_end, augmentation: recipe.augmentation };
 
         // A checkpoint is named by all that led to it, so it can never be resumed by a different run.
         let checkpoints = self.cache.join("checkpoints");
@@ -71,7 +69,8 @@ impl Trainer {
         history.update(format!("{origin:?} {:?} {:?}", model.spec(), recipe.augmentation).as_bytes());
 
         let mut curve = Vec::new();
-        for (number, stage) in (1..).zip(&recipe.stages) {
+        for (number, stage) in (1..).zip(recipe.stages.iter().flat_map(|stage| repeat_n(stage, stage.rounds)))
+        {
             history.update(format!("{stage:?}").as_bytes());
             let path = checkpoints.join(format!("{:032x}.safetensors", history.digest128()));
             let run = StageRun { number, stage, seed: recipe.seed, corpus: &corpus, sampler: &sampler };

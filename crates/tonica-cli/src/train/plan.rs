@@ -1,10 +1,10 @@
 //! The recipe that a command line stands for.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use tonica::train::{Recipe, SelfTraining, Stage};
 
 use super::{Architecture, Args};
-use crate::console::note;
+use crate::Usage;
 
 /// A small dataset is learnt by heart long before the steps of a full recipe are over.
 const STEPS_PER_FILE: usize = 3;
@@ -30,7 +30,7 @@ pub fn recipe(args: &Args, labelled: usize) -> Result<Recipe> {
         share_steps(&mut recipe.stages, steps as usize);
     }
     if !args.unlabelled.is_empty() && !self_trains(&recipe) {
-        note("warning: no stage of the recipe has `self_training`, so --unlabelled serves only to augment");
+        bail!(Usage::new("--unlabelled needs a recipe in which a stage has `self_training`"));
     }
     Ok(recipe)
 }
@@ -59,7 +59,7 @@ fn self_trains(recipe: &Recipe) -> bool {
 }
 
 fn total_steps(stages: &[Stage]) -> f64 {
-    stages.iter().map(|stage| stage.steps as f64).sum()
+    stages.iter().map(|stage| stage.steps as f64 * stage.rounds as f64).sum()
 }
 
 /// Scales the stages to `total` steps in all, and at least one each.
@@ -67,8 +67,9 @@ fn share_steps(stages: &mut [Stage], total: usize) {
     let scale = total as f64 / total_steps(stages).max(1.0);
     let (mut planned, mut given) = (0.0, 0);
     for stage in stages {
-        planned += stage.steps as f64 * scale;
-        stage.steps = (planned.round() as usize).saturating_sub(given).max(1);
-        given += stage.steps;
+        let rounds = stage.rounds.max(1);
+        planned += stage.steps as f64 * rounds as f64 * scale;
+        stage.steps = ((planned.round() as usize).saturating_sub(given) / rounds).max(1);
+        given += stage.steps * rounds;
     }
 }
