@@ -11,4 +11,4 @@ pub use error::Error;
 pub use key::{Key, Mode};
 pub use notation::Notation;
 pub use pitch_class::PitchClass;
-pub use segment::Segment;
+pub use segment::{Segment, main_key};
