@@ -3,6 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tonica_audio::has_audio_extension;
 use tonica_key::Key;
 
 use crate::{
@@ -62,6 +63,7 @@ impl Predictions {
     /// 3. It is written as the example's file is.
     /// 4. It ends with the example's file, as when it was written on another machine.
     /// 5. It is the end of the example's path, such as the bare file name.
+    /// 6. Rule 4, then 5, holds but for the extension, and the example has no audio to say which is right.
     pub fn match_to(&self, dataset: &Dataset) -> Result<Vec<Option<&Prediction>>, Error> {
         let mut matches =
             Matches { of: self, examples: &dataset.examples, rows: vec![None; dataset.examples.len()] };
@@ -73,10 +75,29 @@ impl Predictions {
         matches.apply(|file| vec![portable(file)], name)?;
         matches.apply(|file| all_tails(portable(file)), name)?;
         matches.apply(|file| vec![portable(file)], |example| all_tails(identity(&example.path)))?;
+        let if_absent = |example: &Example, paths| if has_audio(example) { Vec::new() } else { paths };
+        matches.apply(
+            |file| all_tails(without_format(portable(file))),
+            |example| if_absent(example, vec![without_format(portable(&example.file))]),
+        )?;
+        matches.apply(
+            |file| vec![without_format(portable(file))],
+            |example| if_absent(example, all_tails(without_format(identity(&example.path)))),
+        )?;
 
         let answer = |row: usize| self.rows[row].answered.then_some(&self.rows[row].prediction);
         Ok(matches.rows.into_iter().map(|row| row.and_then(answer)).collect())
     }
+}
+
+fn has_audio(example: &Example) -> bool {
+    has_audio_extension(&example.path) && example.path.exists()
+}
+
+/// `path` less an audio or MIDI extension. Any other ending, as in `blues.00000`, is part of the name.
+fn without_format(path: PathBuf) -> PathBuf {
+    let is_midi = path.extension().is_some_and(|extension| extension == "mid");
+    if is_midi || has_audio_extension(&path) { path.with_extension("") } else { path }
 }
 
 /// The row found so far for each example.
