@@ -1,19 +1,23 @@
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
-use tonica_key::Key;
+use tonica_key::{Key, main_key};
 
 use crate::{
-    Error, Split, audio_files, cell, file_name,
-    sheet::{FILE, KEY, Sheet},
+    Error, Skipped, Split, Timeline, audio_files, cell, file_name,
+    published::{self, Spec},
+    sheet::{FILE, KEY, Row, Sheet},
 };
+
+const LABELS: &str = "labels.csv";
+const SEGMENTS: &str = "segments.csv";
 
 /// One labelled file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Example {
-    /// The file as the sheet names it.
+    /// The file as the sheet names it. In a published dataset, the shortest end of `path` that is its own.
     pub file: String,
     /// Where the file lies. It need not exist.
     pub path: PathBuf,
@@ -28,24 +32,37 @@ pub struct Example {
 }
 
 /// Labelled files.
-#[derive(Debug, Clone, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Dataset {
     /// The examples, in the order of their sheet.
     pub examples: Vec<Example>,
+    /// The keys over time of those examples that have timed labels. Each has its example's `path`.
+    pub timelines: Vec<Timeline>,
+    /// What the reader of a published dataset left out.
+    pub skipped: Vec<Skipped>,
 }
 
 impl Dataset {
-    /// Reads a sheet, a folder that holds `labels.csv`, or a folder whose subfolders are named by key.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::sheet_at(path.as_ref()).map_or_else(|| Self::from_folder(&path), Self::from_csv)
+    /// Reads a sheet, a folder that holds `labels.csv` or `segments.csv`, a folder whose subfolders are named
+    /// by key, or a published dataset written as `KIND:DIR`.
+    ///
+    /// `KIND` is `gtzan`, `giantsteps`, `giantsteps-mtg`, `msd`, `fmak`, `isophonics`, `jams` or `pop909`.
+    /// `giantsteps-mtg@2` keeps only labels of confidence 2. `DIR` is the download, a folder inside it or one
+    /// label file, and the audio need not be there. A path that exists is never taken for `KIND:DIR`.
+    pub fn open(spec: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = spec.as_ref();
+        match Spec::parse(path) {
+            Some(spec) => published::read(&spec?),
+            None => Self::sheet_at(path).map_or_else(|| Self::from_folder(path), Self::from_csv),
+        }
     }
 
-    /// The sheet that [`Self::open`] reads for `path`, or `None` for a folder without one.
+    /// The sheet that [`Self::open`] reads for `path`, or `None` for a folder without one and for `KIND:DIR`.
     pub fn sheet_at(path: &Path) -> Option<PathBuf> {
         if path.is_dir() {
-            Some(path.join("labels.csv")).filter(|sheet| sheet.exists())
+            [LABELS, SEGMENTS].into_iter().map(|name| path.join(name)).find(|sheet| sheet.exists())
         } else {
-            Some(path.into())
+            Spec::parse(path).is_none().then(|| path.into())
         }
     }
 
@@ -68,11 +85,15 @@ impl Dataset {
         if examples.is_empty() {
             return Err(Error::EmptyFolder { path: folder.to_owned() });
         }
-        Ok(Self { examples })
+        Ok(Self { examples, ..Self::default() })
     }
 
     /// Reads a sheet with the columns `file` and `key`, and optionally `dataset`, `split` and `group`.
     /// Files are relative to the sheet's folder. A repeated file or an unknown or empty key is an error.
+    /// A `segments.csv` beside the sheet gives the timelines of the files that the sheet lists.
+    ///
+    /// A sheet that also has the columns `start` and `end` gives the timelines itself. A file's key is then
+    /// the one that lasts longest, and its optional columns are those of its first row.
     pub fn from_csv(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let sheet = Sheet::read(path, &[FILE, KEY])?;
@@ -80,7 +101,7 @@ impl Dataset {
         let dataset = sheet.field(&["dataset"])?;
         let split = sheet.field(&["split"])?;
         let group = sheet.field(&["group"])?;
-        let examples = sheet.parse_files(|file, row| {
+        let example = |file: &str, row: &Row| {
             Ok(Example {
                 file: file.to_owned(),
                 path: file_name::beside(path, file),
@@ -89,17 +110,60 @@ impl Dataset {
                 split: row.optional(split).map(str::parse).transpose()?,
                 group: row.optional(group).map(str::to_owned),
             })
-        })?;
-        Ok(Self { examples })
+        };
+        if Timeline::is_in(&sheet)? {
+            let file = sheet.field(FILE)?;
+            let rows = sheet.parse(|row| example(row.required(file)?, row))?;
+            return Ok(Self::from_timed_rows(rows, Timeline::from_sheet(&sheet)?));
+        }
+        let examples = sheet.parse_files(example)?;
+        Ok(Self { timelines: timelines_beside(path, &examples)?, examples, skipped: Vec::new() })
+    }
+
+    /// Both the rows and the timelines are in order of first mention.
+    fn from_timed_rows(mut examples: Vec<Example>, timelines: Vec<Timeline>) -> Self {
+        let mut seen = HashSet::new();
+        examples.retain(|example| seen.insert(file_name::portable(&example.file)));
+        for (example, timeline) in examples.iter_mut().zip(&timelines) {
+            example.key = main_key(&timeline.segments).or(example.key);
+        }
+        Self { examples, timelines, skipped: Vec::new() }
     }
 
     /// Joins datasets in order. A file that is in two of them is an error.
     pub fn concat(datasets: impl IntoIterator<Item = Dataset>) -> Result<Self, Error> {
-        let examples: Vec<Example> = datasets.into_iter().flat_map(|dataset| dataset.examples).collect();
+        let mut all = Self::default();
+        for Self { examples, timelines, skipped } in datasets {
+            all.examples.extend(examples);
+            all.timelines.extend(timelines);
+            all.skipped.extend(skipped);
+        }
         let mut seen = HashSet::new();
-        match examples.iter().find(|example| !seen.insert(file_name::identity(&example.path))) {
+        match all.examples.iter().find(|example| !seen.insert(file_name::identity(&example.path))) {
             Some(repeated) => Err(Error::Overlap { file: repeated.path.clone() }),
-            None => Ok(Self { examples }),
+            None => Ok(all),
         }
     }
+
+    /// The examples whose file does not exist.
+    pub fn missing_audio(&self) -> Vec<&Example> {
+        self.examples.iter().filter(|example| !example.path.exists()).collect()
+    }
+}
+
+/// The timelines that a `segments.csv` beside `sheet` has for these examples, named as the examples are.
+fn timelines_beside(sheet: &Path, examples: &[Example]) -> Result<Vec<Timeline>, Error> {
+    let beside = sheet.with_file_name(SEGMENTS);
+    if beside == sheet || !beside.exists() {
+        return Ok(Vec::new());
+    }
+    let mut by_place: HashMap<_, _> = Timeline::from_csv(beside)?
+        .into_iter()
+        .map(|it| (file_name::identity(&it.path), it.segments))
+        .collect();
+    let timeline = |Example { file, path, .. }: &Example| {
+        let segments = by_place.remove(&file_name::identity(path))?;
+        Some(Timeline { file: file.clone(), path: path.clone(), segments })
+    };
+    Ok(examples.iter().filter_map(timeline).collect())
 }

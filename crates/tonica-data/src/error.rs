@@ -1,5 +1,7 @@
 use std::{io, path::PathBuf};
 
+use crate::{Skipped, published};
+
 /// Data that cannot be used as it is.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -37,8 +39,22 @@ pub enum Error {
     )]
     Unlabelled { path: PathBuf, folder: PathBuf },
     /// A dataset's folder has neither a sheet nor audio.
-    #[error("{path} holds no labels.csv and no audio files")]
+    #[error("{path} holds no labels.csv and no audio files; for a published dataset, write KIND:{path}")]
     EmptyFolder { path: PathBuf },
+    /// The word before the colon of `KIND:DIR` names no reader.
+    #[error("{kind:?} is not a kind of dataset; use one of {}", published::kinds())]
+    UnknownKind { kind: String },
+    /// Nothing follows the colon of `KIND:DIR`.
+    #[error("give a folder right after the colon, as in {kind}:DIR")]
+    NoFolder { kind: &'static str },
+    /// A folder has no label files of the kind that was asked for.
+    #[error("{path} holds no {kind} labels; expected {layout}")]
+    NoLabels { path: PathBuf, kind: &'static str, layout: &'static str },
+    /// A published dataset gave no example.
+    #[error(
+        "{path} holds no usable {kind} labels; expected {layout}. Skipped {count}, the first being {first}"
+    )]
+    AllSkipped { path: PathBuf, kind: &'static str, layout: &'static str, count: usize, first: Box<Skipped> },
     /// Two label sheets list the same file.
     #[error("{file:?} is in more than one dataset, so it would count twice")]
     Overlap { file: PathBuf },

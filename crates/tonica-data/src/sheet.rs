@@ -22,7 +22,7 @@ pub(crate) const FILE: Column = &["file", "path", "filename", "filepath"];
 pub(crate) const KEY: Column = &["key"];
 
 pub(crate) struct Sheet {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     headings: Vec<String>,
     header_line: usize,
     rows: Vec<Row>,
@@ -39,7 +39,7 @@ impl Sheet {
         if tonica_audio::has_audio_extension(path) {
             return Err(Error::AudioForSheet { path: path.to_owned() });
         }
-        let text = read_text(path)?;
+        let text = read_text(path, LIMIT_MIB)?;
         let is_header = |row: &Row| {
             let headings = row.headings();
             required.iter().all(|column| headings.iter().any(|heading| column.contains(&heading.as_str())))
@@ -80,6 +80,12 @@ impl Sheet {
             return Err(row_error(&self.path, self.header_line, RowProblem::DuplicateColumn(column[0])));
         }
         Ok(Field { name: column[0], index })
+    }
+
+    /// Whether any row has a value in this column.
+    pub(crate) fn fills(&self, column: Column) -> Result<bool, Error> {
+        let field = self.field(column)?;
+        Ok(self.rows.iter().any(|row| row.optional(field).is_some()))
     }
 
     /// Converts every row, adding the place to any problem.
@@ -142,14 +148,14 @@ pub(crate) fn row_error(path: &Path, line: usize, problem: RowProblem) -> Error 
 }
 
 /// The file's text, with `\n` for every line end so that lines can be counted.
-fn read_text(path: &Path) -> Result<String, Error> {
-    let limit = LIMIT_MIB << 20;
+pub(crate) fn read_text(path: &Path, limit_mib: u64) -> Result<String, Error> {
+    let limit = limit_mib << 20;
     let mut bytes = Vec::new();
     let length = File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
     if length as u64 > limit {
-        return Err(Error::TooLarge { path: path.to_owned(), limit_mib: LIMIT_MIB });
+        return Err(Error::TooLarge { path: path.to_owned(), limit_mib });
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");

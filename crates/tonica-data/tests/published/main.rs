@@ -1,0 +1,8 @@
+//! Published datasets and timed sheets, on small trees in their layouts.
+
+mod audio;
+mod damage;
+mod kinds;
+mod specs;
+mod timed_sheets;
+mod tree;
