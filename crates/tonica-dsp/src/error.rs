@@ -26,6 +26,34 @@ pub enum Error {
         /// The rate that was given.
         sample_rate: u32,
     },
+    /// The window does not fit in the FFT.
+    #[error("a window of {window_len} samples does not fit in an FFT of {fft_len}")]
+    WindowTooLong {
+        /// The window's length in samples.
+        window_len: usize,
+        /// The FFT's length in samples.
+        fft_len: usize,
+    },
+    /// The sample rate changed within a stream, and the frames would change their size with it.
+    #[error(
+        "the sample rate changes to {sample_rate} Hz, where a frame has {after} bins instead of {before}"
+    )]
+    BinsChange {
+        /// The new rate.
+        sample_rate: u32,
+        /// The number of bins so far.
+        before: usize,
+        /// The number of bins at the new rate.
+        after: usize,
+    },
+    /// The system refused the memory for a whole clip's frames.
+    #[error("there is not enough memory for {frames} frames of {bins} bins")]
+    OutOfMemory {
+        /// The number of frames.
+        frames: usize,
+        /// The number of bins in each.
+        bins: usize,
+    },
     /// The resampler refused the job.
     #[error("cannot resample from {from} Hz to {to} Hz: {cause}")]
     Resample {

@@ -5,10 +5,20 @@ use std::f64::consts::PI;
 
 use fearless_simd::{f32x16, prelude::*};
 
+use crate::{math::LANES, window::bessel_i0};
+
+/// Input is taken in blocks that stay in the processor's cache on their way through the halvings.
+pub(crate) const BLOCK: usize = 8192;
+/// The share of a decimated rate that may be used. Nearer to 0.5, the filters grow long.
+const USABLE_BAND: f64 = 0.42;
 const STOPBAND_DB: f64 = 80.0;
-const LANES: usize = 16;
 /// Outputs computed together: enough independent sums to hide the latency of a multiply-add.
 const TILE: usize = 4 * LANES;
+
+/// How many times `rate` can be halved and still hold `highest_hz`.
+pub(crate) fn halvings_that_keep(highest_hz: f64, rate: f64) -> usize {
+    (USABLE_BAND * rate / highest_hz).log2().max(0.0) as usize
+}
 
 /// A zero-phase decimator: output `n` is centred on input `2n`.
 #[derive(Debug, Clone)]
@@ -109,12 +119,4 @@ fn load_tile<S: Simd>(simd: S, samples: &[f32]) -> [f32x16<S>; TILE / LANES] {
         f32x16::load_array_ref(simd, &vectors[2]),
         f32x16::load_array_ref(simd, &vectors[3]),
     ]
-}
-
-fn bessel_i0(x: f64) -> f64 {
-    let mut term = 1.0;
-    (1..30).fold(1.0, |sum, k| {
-        term *= (x / (2.0 * f64::from(k))).powi(2);
-        sum + term
-    })
 }

@@ -2,7 +2,10 @@ use std::f64::consts::TAU;
 
 use ndarray::ArrayView2;
 
-use crate::CqtParams;
+use crate::{
+    PitchAxis,
+    peaks::{Parabola, local_maxima},
+};
 
 /// Below this, windows are longer than notes, and kick drums put peaks anywhere.
 const LOWEST_PITCH: f64 = 45.0;
@@ -11,12 +14,13 @@ const SLOTS: usize = 128;
 /// have no clear tuning, as in drums and rap, and moves a clear one by less than a cent.
 const STANDARD_PITCH_VOTES: f64 = 0.03;
 
-/// Estimates how far music lies from A = 440 Hz, from the peaks of its constant-Q frames.
+/// Estimates how far music lies from A = 440 Hz, from the peaks of its constant-Q or HPCP frames.
 ///
 /// Each peak is located between the bins by a parabola and votes with its sharpness, so that drums count
 /// for little. The estimate is the circular mean of the votes. It needs 24 or more bins per octave.
 #[derive(Debug, Clone)]
 pub struct TuningEstimator {
+    circular: bool,
     first_bin: usize,
     /// The pitch of each bin from `first_bin` on, in histogram slots.
     slots: Vec<f32>,
@@ -26,15 +30,17 @@ pub struct TuningEstimator {
 }
 
 impl TuningEstimator {
-    /// An estimator for frames of the given transform.
-    pub fn new(params: &CqtParams) -> Self {
-        let first_bin = (1..params.bins()).find(|&bin| params.pitch(bin) >= LOWEST_PITCH).unwrap_or(1);
+    /// An estimator for frames whose bins lie on `axis`.
+    pub fn new(axis: PitchAxis) -> Self {
+        let high_enough = (1..axis.bins()).find(|&bin| axis.pitch(bin) >= LOWEST_PITCH);
+        let first_bin = if axis.circular() { 0 } else { high_enough.unwrap_or(1) };
         Self {
+            circular: axis.circular(),
             first_bin,
-            slots: (first_bin..params.bins())
-                .map(|bin| (params.pitch(bin) * SLOTS as f64 + 0.5) as f32)
+            slots: (first_bin..axis.bins())
+                .map(|bin| (axis.pitch(bin) * SLOTS as f64 + 0.5) as f32)
                 .collect(),
-            slots_per_bin: 12.0 * SLOTS as f32 / params.bins_per_octave() as f32,
+            slots_per_bin: 12.0 * SLOTS as f32 / axis.bins_per_octave() as f32,
             histogram: [0.0; SLOTS],
         }
     }
@@ -42,20 +48,19 @@ impl TuningEstimator {
     /// Counts the peaks of magnitudes of shape `(frames, bins)`.
     pub fn add(&mut self, frames: ArrayView2<f32>) {
         let mut peak_bins = vec![0; self.slots.len()];
+        let mut unrolled = Vec::new();
         for frame in frames.as_standard_layout().rows() {
-            let Some(heard) = frame.as_slice().and_then(|bins| bins.get(self.first_bin - 1..)) else {
-                continue;
+            let heard = match frame.as_slice() {
+                Some(bins @ ([first @ last] | [first, .., last])) if self.circular => {
+                    unrolled.clear();
+                    unrolled.extend([last].into_iter().chain(bins).chain([first]));
+                    &unrolled
+                }
+                Some(bins) => bins.get(self.first_bin.saturating_sub(1)..).unwrap_or_default(),
+                None => continue,
             };
-            // Peaks are too irregular to branch on, so every bin is written and only peaks are kept.
-            let mut peaks = 0;
-            for (index, around) in heard.windows(3).take(peak_bins.len()).enumerate() {
-                peak_bins[peaks] = index;
-                peaks += usize::from((around[1] > around[0]) & (around[1] >= around[2]));
-            }
-            for &index in &peak_bins[..peaks] {
-                let [below, peak, above] = [heard[index], heard[index + 1], heard[index + 2]];
-                let sharpness = (peak - below) + (peak - above);
-                let offset = 0.5 * (above - below) / sharpness;
+            for &index in local_maxima(heard, f32::NEG_INFINITY, &mut peak_bins) {
+                let Parabola { offset, sharpness, .. } = Parabola::through(&heard[index..]);
                 let slot = (self.slots[index] + offset * self.slots_per_bin) as usize;
                 self.histogram[slot % SLOTS] += f64::from(sharpness);
             }
@@ -81,9 +86,9 @@ impl TuningEstimator {
     }
 }
 
-/// The tuning in cents of constant-Q magnitudes of shape `(frames, bins)`. See [`TuningEstimator`].
-pub fn estimate_tuning(frames: ArrayView2<f32>, params: &CqtParams) -> Option<f32> {
-    let mut estimator = TuningEstimator::new(params);
+/// The tuning in cents of frames of shape `(frames, bins)`. See [`TuningEstimator`].
+pub fn estimate_tuning(frames: ArrayView2<f32>, axis: PitchAxis) -> Option<f32> {
+    let mut estimator = TuningEstimator::new(axis);
     estimator.add(frames);
     estimator.cents()
 }

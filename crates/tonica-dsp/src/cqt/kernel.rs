@@ -8,7 +8,8 @@ use std::{f64::consts::PI, sync::Arc};
 use fearless_simd::{f32x16, prelude::*};
 use rustfft::{Fft, FftPlanner, num_complex::Complex32};
 
-pub(super) const LANES: usize = 16;
+use crate::math::LANES;
+
 /// Kernel values this far below their peak (-60 dB) are dropped.
 const NEGLIGIBLE: f32 = 1e-3;
 

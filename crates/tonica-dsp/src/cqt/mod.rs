@@ -7,9 +7,7 @@ mod octave;
 mod params;
 mod plan;
 mod stream;
-mod variable_rate;
 
-pub use params::{CqtBuilder, CqtParams, Hop, Scaling};
+pub use params::{CqtBuilder, CqtParams, Scaling};
 pub use plan::Cqt;
 pub use stream::CqtStream;
-pub use variable_rate::VariableRateCqt;

@@ -4,7 +4,8 @@ use std::{ops::Range, sync::Arc};
 
 use fearless_simd::Simd;
 
-use super::kernel::{Kernel, LANES, Scratch};
+use super::kernel::{Kernel, Scratch};
+use crate::math::LANES;
 
 #[derive(Clone)]
 pub(super) struct Octave {

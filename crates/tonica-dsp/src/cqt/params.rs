@@ -1,27 +1,10 @@
-use crate::error::{Error, check_range};
+use crate::{
+    Hop, PitchAxis,
+    axis::C1_HZ,
+    error::{Error, check_range},
+};
 
 const A0_HZ: f64 = 27.5;
-const C1_HZ: f64 = 32.703_195_662_574_83;
-
-/// The distance between the centres of two frames.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
-pub enum Hop {
-    /// In samples of the input.
-    Samples(u32),
-    /// In seconds: the same frames at any sample rate.
-    Seconds(f64),
-}
-
-impl Hop {
-    /// The hop in seconds, for audio at `sample_rate`.
-    pub fn seconds(self, sample_rate: u32) -> f64 {
-        match self {
-            Self::Samples(samples) => f64::from(samples) / f64::from(sample_rate),
-            Self::Seconds(seconds) => seconds,
-        }
-    }
-}
 
 /// What a magnitude means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,10 +84,7 @@ impl CqtBuilder {
         check_range("the number of bins per octave", self.bins_per_octave as f64, 1.0..=192.0)?;
         check_range("the filter scale", self.filter_scale, 0.25..=4.0)?;
         check_range("the number of subframes", self.subframes as f64, 1.0..=64.0)?;
-        match self.hop {
-            Hop::Samples(samples) => check_range("the hop in samples", samples.into(), 1.0..=1e7)?,
-            Hop::Seconds(seconds) => check_range("the hop in seconds", seconds, 1e-4..=10.0)?,
-        }
+        self.hop.check_as_hop()?;
         Ok(CqtParams(self))
     }
 }
@@ -178,12 +158,17 @@ impl CqtParams {
 
     /// The centre frequency of a bin, in Hz.
     pub fn frequency(&self, bin: usize) -> f64 {
-        self.0.lowest_hz * (bin as f64 / self.0.bins_per_octave as f64).exp2()
+        self.axis().frequency(bin)
     }
 
     /// The pitch of a bin as a MIDI note number: A4 at 440 Hz is 69, and a semitone is 1.
     pub fn pitch(&self, bin: usize) -> f64 {
-        69.0 + 12.0 * (self.frequency(bin) / 440.0).log2()
+        self.axis().pitch(bin)
+    }
+
+    /// The pitches of the bins.
+    pub fn axis(&self) -> PitchAxis {
+        PitchAxis::rising(self.0.lowest_hz, self.0.bins, self.0.bins_per_octave)
     }
 
     /// The number of cycles in a window, as librosa defines it.

@@ -3,14 +3,12 @@ use std::{fmt, sync::Arc};
 use ndarray::Array2;
 use rustfft::FftPlanner;
 
-use super::{CqtParams, CqtStream, Hop, Scaling, kernel::Kernel, octave::Octave};
+use super::{CqtParams, CqtStream, Scaling, kernel::Kernel, octave::Octave};
 use crate::{
     error::{Error, check_sample_rate},
-    halfband::Halfband,
+    framer::collect_frames,
+    halfband::{Halfband, halvings_that_keep},
 };
-
-/// The share of a decimated rate that an octave may reach. Nearer to 0.5, the filters grow long.
-const USABLE_BAND: f64 = 0.42;
 
 /// A constant-Q transform, planned for one sample rate. Plan it once and share it between threads.
 ///
@@ -35,10 +33,7 @@ impl Cqt {
         if highest_hz > rate / 2.0 {
             return Err(Error::AboveNyquist { highest_hz, sample_rate });
         }
-        let hop = match params.hop() {
-            Hop::Samples(samples) => f64::from(samples),
-            Hop::Seconds(seconds) => seconds * rate,
-        };
+        let hop = params.hop().samples(sample_rate);
         let octaves = plan_octaves(&params, rate, hop);
         let halvings = plan_halvings(&params, rate, &octaves);
         let unused_stream = CqtStream::new(params.bins(), hop, halvings, octaves);
@@ -68,11 +63,15 @@ impl Cqt {
     /// Transforms a whole clip into magnitudes of shape `(frames, bins)`.
     pub fn process(&self, samples: &[f32]) -> Array2<f32> {
         let mut stream = self.stream();
-        let shape = (stream.frame_count(samples.len() as u64) as usize, self.params.bins());
-        let mut values = Vec::with_capacity(shape.0 * shape.1);
-        stream.push(samples, |frame| values.extend_from_slice(frame));
-        stream.finish(|frame| values.extend_from_slice(frame));
-        Array2::from_shape_vec(shape, values).expect("a stream gives the frames that it counts")
+        collect_frames(
+            samples.len(),
+            self.params.hop().samples(self.sample_rate),
+            self.params.bins(),
+            |keep| {
+                stream.push(samples, &mut *keep);
+                stream.finish(keep);
+            },
+        )
     }
 }
 
@@ -91,7 +90,7 @@ fn plan_octaves(params: &CqtParams, rate: f64, hop: f64) -> Vec<Octave> {
 
     for top in (0..params.bins()).rev().step_by(params.bins_per_octave()) {
         let bins = (top + 1).saturating_sub(params.bins_per_octave())..top + 1;
-        let level = (USABLE_BAND * rate / params.upper_edge(top)).log2().max(0.0) as usize;
+        let level = halvings_that_keep(params.upper_edge(top), rate);
         // An octave down at half the rate is the same kernel.
         let same_as_above =
             octaves.last().is_some_and(|it| it.level + 1 == level && it.bins.len() == bins.len());

@@ -3,10 +3,10 @@ use std::fmt;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{kernel::Scratch, octave::Octave};
-use crate::halfband::Halfband;
-
-/// Input is taken in blocks that stay in the processor's cache on their way through the halvings.
-const BLOCK: usize = 8192;
+use crate::{
+    framer::frame_count,
+    halfband::{BLOCK, Halfband},
+};
 
 /// A constant-Q transform in progress, from [`Cqt::stream`](super::Cqt::stream).
 ///
@@ -62,7 +62,7 @@ impl CqtStream {
 
     /// Ends the input, and calls `on_frame` with the remaining frames.
     pub fn finish(mut self, mut on_frame: impl FnMut(&[f32])) {
-        let mut remaining = self.frame_count(self.received) - self.next_frame;
+        let mut remaining = frame_count(self.received, self.hop) - self.next_frame;
         while remaining > 0 {
             let missing = (self.next_pair_needs() - self.received) as usize;
             self.advance(&[0.0; BLOCK][..missing.min(BLOCK)], &mut |frame| {
@@ -72,11 +72,6 @@ impl CqtStream {
                 }
             });
         }
-    }
-
-    pub(super) fn frame_count(&self, samples: u64) -> u64 {
-        // The margin keeps a hop such as 0.2 s, which binary cannot hold, from losing the last frame.
-        1 + (samples as f64 / self.hop + 1e-9) as u64
     }
 
     /// Frames are computed two at a time, and always in the same pairs.

@@ -139,7 +139,7 @@ fn the_extremes_of_every_range_run() {
 #[test]
 fn a_change_of_rate_keeps_the_pitch_and_the_time() {
     let params = CqtParams::default_model();
-    let (mut transform, mut frames) = (tonica_dsp::VariableRateCqt::new(params), Vec::new());
+    let (mut transform, mut frames) = (tonica_dsp::TransformStream::new(params), Vec::new());
     for rate in [8_000, 8_000, 44_100] {
         let samples = tone(440.0, rate, 2.0);
         transform.push(&samples, rate, |time, frame| frames.push((time, frame[4 * 36 + 1]))).unwrap();

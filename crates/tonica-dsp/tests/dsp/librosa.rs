@@ -1,25 +1,15 @@
-//! The values come from `tests/reference/librosa_cqt.py` at the repository's root.
-
-use std::f64::consts::TAU;
+//! The values come from `tests/reference/librosa_*.py` at the repository's root.
 
 use ndarray::Array1;
-use tonica_dsp::{Cqt, CqtParams, Hop};
+use tonica_dsp::{Cqt, CqtParams, Hop, Length, Stft, StftParams, Window};
 
-use crate::signals::{noise, peak};
-
-fn reference_signal(rate: u32) -> Vec<f32> {
-    let sample = |(n, noise): (usize, f32)| {
-        let t = n as f64 / f64::from(rate);
-        let cycles = [200.0 * t + 100.0 * t * t, 65.4 * t, 110.0 * t, 277.2 * t, 450.0 * t, 1318.5 * t];
-        let tones: f64 = cycles.iter().map(|cycles| 0.1 * (TAU * cycles).sin()).sum();
-        0.3 * noise + tones as f32 + if n % (rate as usize / 3) == 0 { 2.0 } else { 0.0 }
-    };
-    noise(4 * rate as usize).into_iter().enumerate().map(sample).collect()
-}
+use crate::{
+    beats::track,
+    signals::{clicks, frozen_rows, peak, reference_signal},
+};
 
 fn assert_matches(frozen: &str) {
-    let mut rows =
-        frozen.lines().map(|line| line.split(' ').map(|n| n.parse().unwrap()).collect::<Vec<f64>>());
+    let mut rows = frozen_rows(frozen).into_iter();
     let [rate, hop, lowest, bins, per_octave, frame_count] = rows.next().unwrap()[..] else {
         panic!("header")
     };
@@ -56,4 +46,40 @@ fn semitones_with_a_partial_octave_match_librosa() {
 #[test]
 fn thirds_of_a_semitone_at_48_khz_match_librosa() {
     assert_matches(include_str!("../data/librosa_cqt_thirds.txt"));
+}
+
+#[test]
+fn the_stft_matches_librosa_with_every_window_and_padding() {
+    use Window::*;
+    let windows = [BlackmanHarris, Hann, Hamming, Blackman, Bartlett, Rectangular, Kaiser(8.0)];
+    let (rows, samples) = (frozen_rows(include_str!("../data/librosa_stft.txt")), reference_signal(22_050));
+    assert_eq!(rows.len(), 4 * windows.len());
+    for (case, window) in rows.chunks(4).zip(windows) {
+        let [window_len, fft_len, hop] = [0, 1, 2].map(|column| Length::Samples(case[0][column] as u32));
+        let params = StftParams::builder().window(window).window_len(window_len).fft_len(fft_len).hop(hop);
+        let ours = Stft::new(params.build().unwrap(), 22_050).unwrap().process(&samples).unwrap();
+        let ours = ours.view();
+        assert_eq!(ours.dim(), (case[0][3] as usize, case[0][1] as usize / 2 + 1));
+        for row in &case[1..] {
+            let frame = ours.row(row[0] as usize);
+            for (&bin, &theirs) in case[0][4..].iter().zip(&row[1..]) {
+                let error = (frame[bin as usize] - theirs as f32).abs() / peak(frame);
+                assert!(error < 1e-5, "{window:?}, frame {}, bin {bin}: {error}", row[0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_beats_of_click_tracks_match_librosa() {
+    for row in frozen_rows(include_str!("../data/librosa_beats.txt")) {
+        let ours = track(&clicks(row[0], 22_050, 15.0), 22_050);
+        // librosa's tempo is a whole number of frames, and its beats come a frame late.
+        assert!((ours.tempo.unwrap() / row[1] - 1.0).abs() < 0.02, "{:?} and {}", ours.tempo, row[1]);
+        assert!(ours.times.len().abs_diff(row[2..].len()) <= 2, "{ours:?}");
+        // Its last beat is pulled off the click by the end of the signal.
+        for theirs in &row[2..row.len() - 1] {
+            assert!(ours.times.iter().any(|time| (time - theirs).abs() < 0.05), "{theirs} in {ours:?}");
+        }
+    }
 }
