@@ -5,6 +5,7 @@ mod key;
 mod notation;
 mod parse;
 mod pitch_class;
+pub mod scores;
 mod segment;
 
 pub use error::Error;
