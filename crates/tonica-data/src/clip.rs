@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{Read, Seek, SeekFrom},
     ops::Range,
     path::{Path, PathBuf},
 };
@@ -10,14 +10,14 @@ use std::{
 use half::bf16;
 use ndarray::{Array2, ArrayView2};
 
-use crate::Error;
+use crate::{Error, cache::write_whole};
 
 /// The last byte is the format version.
 const MAGIC: [u8; 8] = *b"TONICAF\x01";
 /// The magic, then the frames and bins as `u32` and the tuning as `f32`.
 const HEADER_LEN: usize = 20;
 
-/// The cached constant-Q magnitudes of one audio file. They stay on disk until they are read, so a dataset
+/// The cached frames of one audio file. They stay on disk until they are read, so a dataset
 /// of any size trains in little memory.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
@@ -53,7 +53,7 @@ impl Clip {
             file.seek(SeekFrom::Start((HEADER_LEN + 2 * frames.start.min(self.frames) * self.bins) as u64))?;
             file.read_exact(&mut bytes)
         };
-        read().map_err(|cause| Error::Io { path: self.path.clone(), cause })?;
+        read().map_err(Error::io(&self.path))?;
         let values = bytes.as_chunks().0.iter().map(|&pair| bf16::from_le_bytes(pair).to_f32()).collect();
         Ok(Array2::from_shape_vec((count, self.bins), values).expect("two bytes were read for each value"))
     }
@@ -71,22 +71,19 @@ impl Clip {
         whole.then(|| Self { path: path.to_owned(), frames, bins, tuning_cents, fingerprint })
     }
 
-    /// Writes under another name and renames, so that a kill leaves no half-written entry.
     pub(crate) fn create(
         path: &Path,
         fingerprint: u128,
         values: ArrayView2<f32>,
         tuning_cents: f32,
-    ) -> io::Result<Self> {
+    ) -> Result<Self, Error> {
         let (frames, bins) = values.dim();
         let mut bytes = MAGIC.to_vec();
         bytes.extend(
             [(frames as u32).to_le_bytes(), (bins as u32).to_le_bytes(), tuning_cents.to_le_bytes()].concat(),
         );
         bytes.extend(values.iter().flat_map(|&value| bf16::from_f32(value).to_le_bytes()));
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(&bytes)?;
-        file.persist(path)?;
+        write_whole(path, &bytes)?;
         Ok(Self { path: path.to_owned(), frames, bins, tuning_cents, fingerprint })
     }
 }

@@ -11,9 +11,6 @@ use crate::{
     sheet::{FILE, KEY, Row, Sheet},
 };
 
-const LABELS: &str = "labels.csv";
-const SEGMENTS: &str = "segments.csv";
-
 /// One labelled file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Example {
@@ -43,6 +40,11 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// The name of a folder's label sheet.
+    pub const LABELS: &str = "labels.csv";
+    /// The name of the sheet beside it with the keys over time.
+    pub const SEGMENTS: &str = "segments.csv";
+
     /// Reads a sheet, a folder that holds `labels.csv` or `segments.csv`, a folder whose subfolders are named
     /// by key, or a published dataset written as `KIND:DIR`.
     ///
@@ -60,7 +62,10 @@ impl Dataset {
     /// The sheet that [`Self::open`] reads for `path`, or `None` for a folder without one and for `KIND:DIR`.
     pub fn sheet_at(path: &Path) -> Option<PathBuf> {
         if path.is_dir() {
-            [LABELS, SEGMENTS].into_iter().map(|name| path.join(name)).find(|sheet| sheet.exists())
+            [Self::LABELS, Self::SEGMENTS]
+                .into_iter()
+                .map(|name| path.join(name))
+                .find(|sheet| sheet.exists())
         } else {
             Spec::parse(path).is_none().then(|| path.into())
         }
@@ -153,7 +158,7 @@ impl Dataset {
 
 /// The timelines that a `segments.csv` beside `sheet` has for these examples, named as the examples are.
 fn timelines_beside(sheet: &Path, examples: &[Example]) -> Result<Vec<Timeline>, Error> {
-    let beside = sheet.with_file_name(SEGMENTS);
+    let beside = sheet.with_file_name(Dataset::SEGMENTS);
     if beside == sheet || !beside.exists() {
         return Ok(Vec::new());
     }

@@ -1,4 +1,7 @@
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use crate::{Skipped, published};
 
@@ -82,6 +85,15 @@ pub enum RowProblem {
     /// The row is longer than the header.
     #[error("{found} cells under a header of {expected}; put quotes around a cell that holds the separator")]
     TooManyCells { found: usize, expected: usize },
+    /// A quoted cell holds lines that look like rows.
+    #[error("a quote here takes in the rows below; close it, or double it and put quotes around the cell")]
+    OpenQuote,
+    /// The key and mode columns contradict each other.
+    #[error("the key and the mode disagree in {0:?}")]
+    OtherMode(String),
+    /// A tonic in lower case stands among tonics in upper case, and no key is named minor.
+    #[error("{0:?} may be major or minor; write the mode, as in \"A minor\" or \"Am\"")]
+    LetterCase(String),
     /// A cell that is needed is empty.
     #[error("the {0} cell is empty")]
     Empty(&'static str),
@@ -103,4 +115,10 @@ pub enum RowProblem {
     /// A segment starts before another of the same file ends.
     #[error("the segment overlaps the one on line {0}")]
     OverlappingSegment(usize),
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { path: path.to_owned(), cause }
+    }
 }

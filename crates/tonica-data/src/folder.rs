@@ -15,12 +15,7 @@ use crate::Error;
 /// Files are chosen by their extension, in any letter case, less the `._` companions that macOS writes.
 /// Links are followed, and no folder is entered twice.
 pub fn audio_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
-    let mut entered = HashSet::new();
-    let is_new = move |entry: &DirEntry| {
-        !entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| entered.insert(real))
-    };
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_new);
-    walk.filter_map(move |entry| match entry {
+    walk(folder, usize::MAX).filter_map(move |entry| match entry {
         Ok(entry) => (entry.file_type().is_file() && is_audio(entry.path())).then(|| Ok(entry.into_path())),
         Err(error) => {
             let path = error.path().unwrap_or(folder).to_owned();
@@ -32,7 +27,25 @@ pub fn audio_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>
     })
 }
 
+/// In order of name, with links followed and no folder entered twice.
+pub(crate) fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let mut entered = HashSet::new();
+    let is_new = move |entry: &DirEntry| {
+        !entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| entered.insert(real))
+    };
+    WalkDir::new(folder)
+        .max_depth(depth)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_new)
+}
+
+/// Whether this is one of the `._` files that macOS writes beside others.
+pub(crate) fn is_companion(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+}
+
 fn is_audio(path: &Path) -> bool {
-    has_audio_extension(path)
-        && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+    has_audio_extension(path) && !is_companion(path)
 }

@@ -11,6 +11,7 @@ use crate::{Example, Split};
 /// Examples that share a `group` or a fingerprint are one piece, and get one split. Where their sheets
 /// name splits, the piece takes the most guarded of them, so that no copy of a test piece is trained on.
 /// Of the other pieces, `validation_share` (and at least one of two or more) are drawn for validation.
+/// If the sheets leave none to draw from and name none for validation, the training pieces are drawn from.
 /// The draw depends on the seed and the audio, not on the order of the examples.
 pub fn assign_splits(examples: &[(&Example, u128)], validation_share: f64, seed: u64) -> Vec<Split> {
     let pieces = pieces(examples);
@@ -24,6 +25,9 @@ pub fn assign_splits(examples: &[(&Example, u128)], validation_share: f64, seed:
         *lot = lot.wrapping_add(xxh3_64_with_seed(&fingerprint.to_le_bytes(), seed));
     }
 
+    if splits.len() == lots.len() && !splits.values().any(|&split| split == Split::Validation) {
+        splits.retain(|_, split| *split != Split::Train);
+    }
     let mut open: Vec<(u64, usize)> = lots
         .into_iter()
         .filter(|(piece, _)| !splits.contains_key(piece))

@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod augment;
+mod balance;
 mod cache;
 mod cell;
 mod clip;
+mod counts;
 mod dataset;
 mod error;
 mod file_name;
@@ -16,9 +18,11 @@ mod split;
 mod timeline;
 
 pub use augment::{Augmentation, Variation};
-pub use cache::FeatureCache;
+pub use balance::{BalancePlan, Balancing, ShiftedCopy};
+pub use cache::{FeatureCache, fingerprint};
 pub use cell::{NO_KEY, text_cell};
 pub use clip::Clip;
+pub use counts::KeyCounts;
 pub use dataset::{Dataset, Example};
 pub use error::{Error, RowProblem};
 pub use folder::audio_files;

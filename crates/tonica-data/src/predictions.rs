@@ -4,21 +4,26 @@ use std::{
 };
 
 use tonica_audio::has_audio_extension;
-use tonica_key::Key;
+use tonica_key::{Key, Segment, main_key};
 
 use crate::{
-    Dataset, Error, Example, cell,
+    Dataset, Error, Example, Timeline, cell,
     file_name::{beside, comparable, identity, portable, tails},
-    sheet::{FILE, KEY, Sheet},
+    sheet::{self, FILE, KEY, Sheet},
+    timeline::END,
 };
 
 /// A system's answer for one file.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Prediction {
     /// The file as the sheet names it.
     pub file: String,
     /// The key, or `None` for the answer "no key".
     pub key: Option<Key>,
+    /// The keys over time, if the sheet has times.
+    pub segments: Vec<Segment>,
+    /// Where its last row ends, in seconds, if the sheet has times.
+    pub end: Option<f64>,
     /// Its line in the sheet.
     pub line: usize,
 }
@@ -43,15 +48,43 @@ type Index = HashMap<PathBuf, Vec<usize>>;
 impl Predictions {
     /// Reads a sheet with the columns `file` and `key`. An empty key means that the system gave no answer.
     /// A repeated file or an unknown key is an error.
+    ///
+    /// A sheet that also has `start` and `end` has a row for each segment, and a file's key is the one that
+    /// lasts longest.
     pub fn from_csv(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let sheet = Sheet::read(path, &[FILE, KEY])?;
-        let key = sheet.field(KEY)?;
-        let rows = sheet.parse_files(|file, row| {
+        let mut sheet = Sheet::read(path, &[FILE, KEY])?;
+        let (file, key) = (sheet.field(FILE)?, sheet.field(KEY)?);
+        let row = |file: &str, row: &sheet::Row| {
             let answer = row.optional(key).map(cell::key).transpose()?;
-            let prediction = Prediction { file: file.to_owned(), key: answer.flatten(), line: row.line };
+            let prediction = Prediction {
+                file: file.to_owned(),
+                key: answer.flatten(),
+                segments: Vec::new(),
+                end: None,
+                line: row.line,
+            };
             Ok(Row { prediction, answered: answer.is_some() })
+        };
+        if !Timeline::is_in(&sheet)? {
+            return Ok(Self { path: path.to_owned(), rows: sheet.parse_files(row)? });
+        }
+        let (mut rows, mut seen) = (sheet.parse(|cells| row(cells.required(file)?, cells))?, HashSet::new());
+        rows.retain(|row| seen.insert(portable(&row.prediction.file)));
+        sheet.retain(|row| row.optional(key).is_some());
+        let (end, mut ends) = (sheet.field(END)?, HashMap::new());
+        sheet.parse(|row| {
+            let last: &mut f64 = ends.entry(portable(row.required(file)?)).or_default();
+            *last = last.max(cell::seconds(row.required(end)?)?);
+            Ok(())
         })?;
+        let mut timelines: HashMap<_, _> =
+            Timeline::from_sheet(&sheet)?.into_iter().map(|it| (portable(&it.file), it.segments)).collect();
+        for Row { prediction, .. } in &mut rows {
+            prediction.segments = timelines.remove(&portable(&prediction.file)).unwrap_or_default();
+            prediction.end = ends.remove(&portable(&prediction.file));
+            prediction.key = main_key(&prediction.segments);
+        }
         Ok(Self { path: path.to_owned(), rows })
     }
 

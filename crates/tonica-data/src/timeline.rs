@@ -11,7 +11,7 @@ use crate::{
 };
 
 const START: Column = &["start", "starts", "startseconds", "starttime"];
-const END: Column = &["end", "ends", "endseconds", "endtime"];
+pub(crate) const END: Column = &["end", "ends", "endseconds", "endtime"];
 /// Seconds by which rounded times may overlap.
 const ROUNDING: f64 = 0.011;
 

@@ -59,7 +59,7 @@ fn a_whole_entry_is_reused_and_a_cut_one_is_made_again() {
     let [root, audio, missing] = ["cache", "a.wav", "gone.wav"].map(|name| folder.path().join(name));
     write_tone(&audio, 440.0);
     let cache = FeatureCache::open(&root, CqtParams::default_model()).unwrap();
-    let results = cache.fetch_all(&[&missing, &audio], || ());
+    let results = [&missing, &audio].map(|path| cache.fetch(path));
     assert!(results[0].as_ref().unwrap_err().to_string().contains("gone.wav") && results[1].is_ok());
 
     let entry = &entries(&root)[0];
@@ -72,6 +72,19 @@ fn a_whole_entry_is_reused_and_a_cut_one_is_made_again() {
     assert!(peak(&cache.fetch(&audio).unwrap()).1 > 0.49);
 }
 
+#[test]
+fn a_shifted_copy_is_an_entry_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let audio = folder.path().join("a.wav");
+    write_tone(&audio, 220.0);
+    let cache = FeatureCache::open(folder.path().join("cache"), CqtParams::paper()).unwrap();
+    let clips = [cache.fetch(&audio), cache.fetch_shifted(&audio, 3), cache.fetch_shifted(&audio, -5)];
+    assert_eq!(
+        clips.map(Result::unwrap).map(|clip| (clip.frames(), peak(&clip).0)),
+        [(16, 66), (16, 72), (16, 56)]
+    );
+}
+
 /// Caches outlive releases, so the names and layout of format 1 are frozen here.
 #[test]
 fn an_entry_of_format_1_is_found_and_read() {
@@ -81,11 +94,16 @@ fn an_entry_of_format_1_is_found_and_read() {
     let cache = FeatureCache::open(folder.path(), CqtParams::builder().bins(2).build().unwrap()).unwrap();
 
     let header = [*b"TONI", *b"CAF\x01", 1_u32.to_le_bytes(), 2_u32.to_le_bytes(), 12.5_f32.to_le_bytes()];
-    let entry = folder.path().join("000e0a4ea38c0917/06b05ab6733a618578af5f94892f3950.cqt");
+    let entry = folder.path().join("ab9bcb3dc1119dc6/06b05ab6733a618578af5f94892f3950.frames");
     fs::write(entry, [header.as_flattened(), &[0x80, 0x3f, 0x00, 0x40]].concat()).unwrap();
 
     let clip = cache.fetch(&audio).unwrap();
     assert_eq!((clip.tuning_cents(), clip.read(0..9).unwrap()), (12.5, ndarray::array![[1.0, 2.0]]));
+
+    fs::create_dir(folder.path().join("beats-1")).unwrap();
+    let entry = folder.path().join("beats-1/06b05ab6733a618578af5f94892f3950.json");
+    fs::write(entry, r#"{"tempo":120.0,"times":[0.5,1.0]}"#).unwrap();
+    assert_eq!(cache.beats(&audio, &clip).unwrap().times, [0.5, 1.0]);
 }
 
 fn example(group: Option<u32>, split: Option<Split>) -> Example {
@@ -133,6 +151,15 @@ fn the_validation_share_is_of_the_pieces_without_a_split() {
     assert_eq!(splits.iter().filter(|&&split| split == Split::Validation).count(), 10);
     assert_eq!(splits[50..], [Split::Train; 20]);
     assert_ne!(splits, assign_splits(&examples, 0.2, 2));
+}
+
+#[test]
+fn a_sheet_of_train_and_test_rows_gives_validation_pieces_from_the_training_ones() {
+    let (train, test) = (example(None, Some(Split::Train)), example(None, Some(Split::Test)));
+    let examples: Vec<_> = (0..70).map(|audio| (if audio < 50 { &train } else { &test }, audio)).collect();
+    let splits = assign_splits(&examples, 0.2, 1);
+    assert_eq!(splits.iter().filter(|&&split| split == Split::Validation).count(), 10);
+    assert_eq!(splits[50..], [Split::Test; 20]);
 }
 
 #[test]

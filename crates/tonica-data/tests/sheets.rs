@@ -158,3 +158,33 @@ fn impossible_segments_are_refused() {
         );
     }
 }
+
+#[test]
+fn a_column_of_modes_is_part_of_the_key() {
+    let folder = Folder::new();
+    let dataset = folder.labels("file,key,Scale\na,A,minor\nb,Bb,Major\nc,F#m,minor\nd,E,0\ne,G,\n").unwrap();
+    let keys: Vec<_> = dataset.examples.iter().filter_map(|example| example.key).collect();
+    assert_eq!(keys, ["Am", "Bb", "F#m", "Em", "G"].map(key));
+    assert_says(folder.labels("file,key,mode\na,Am,major\n"), "disagree");
+    assert_says(folder.labels("file,key,mode\na,D,dorian\n"), "D dorian");
+}
+
+#[test]
+fn a_quote_that_takes_in_rows_is_refused_and_a_note_of_two_lines_is_not() {
+    let folder = Folder::new();
+    assert_says(folder.labels("file,key,note\na,C,\"12 inch\nb,D,x\n"), "a quote here");
+    assert_says(folder.labels("file\tkey\tnote\na\tC\t\"Heroes\nb\tD\t12\" mix\nc\tE\n"), "a quote here");
+    assert_eq!(
+        folder.labels("file,key,note\na,C,\"slow,\nthen fast, loud\"\nb,D\n").unwrap().examples.len(),
+        2
+    );
+}
+
+#[test]
+fn letter_case_that_may_stand_for_the_mode_is_refused() {
+    let folder = Folder::new();
+    assert_says(folder.labels("file,key\n1,C\n2,a\n"), "may be major or minor");
+    assert!(
+        folder.labels("file,key\n1,c\n2,a\n").is_ok() && folder.labels("file,key\n1,C\n2,a\n3,Em\n").is_ok()
+    );
+}

@@ -5,10 +5,9 @@ use std::{
 };
 
 use tonica_audio::has_audio_extension;
-use walkdir::{DirEntry, WalkDir};
 
 use super::{SkipReason, Skipped, kind::Kind};
-use crate::Error;
+use crate::{Error, folder};
 
 /// The files of a download, from one walk. Paths are absolute and in order of name.
 #[derive(Default)]
@@ -36,18 +35,11 @@ impl Listing {
     fn walk(root: &Path, depth: usize, kind: &Kind) -> Self {
         let mut listing = Self { root: root.to_owned(), ..Self::default() };
         let mut others = Vec::new();
-        let mut entered = HashSet::new();
-        let is_new = |entry: &DirEntry| {
-            !entry.file_type().is_dir()
-                || entry.path().canonicalize().map_or(true, |real| entered.insert(real))
-        };
-        let walk = WalkDir::new(root).max_depth(depth).follow_links(true).sort_by_file_name();
-        for entry in walk.into_iter().filter_entry(is_new) {
+        for entry in folder::walk(root, depth) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => {
-                    let is_companion = entry.file_name().as_encoded_bytes().starts_with(b"._");
-                    let is_plain = entry.file_type().is_file() && !is_companion;
+                    let is_plain = entry.file_type().is_file() && !folder::is_companion(entry.path());
                     match entry.into_path() {
                         path if is_plain && (kind.is_label)(&path) => listing.labels.push(path),
                         path if is_plain && has_audio_extension(&path) => listing.audio.push(path),

@@ -20,6 +20,7 @@ const FEWEST_IN_A_ROW: usize = 4;
 
 /// The beats of a recording.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Beats {
     /// The prevailing tempo in beats per minute, or `None` if there is no beat, as in noise, silence or a
     /// held chord.

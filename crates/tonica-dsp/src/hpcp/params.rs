@@ -147,6 +147,11 @@ impl HpcpParams {
         self.0.stft.hop()
     }
 
+    /// The spectra whose peaks are counted.
+    pub fn stft(&self) -> StftParams {
+        self.0.stft
+    }
+
     /// The pitch classes of the bins.
     pub fn axis(&self) -> PitchAxis {
         PitchAxis::pitch_classes(self.0.bins)

@@ -1,5 +1,7 @@
+use std::cell::RefCell;
+
 use super::Transform;
-use crate::{Cqt, CqtStream, Error, Hpcp, HpcpStream, Stft, StftStream};
+use crate::{Cqt, CqtParams, CqtStream, Error, Hpcp, HpcpStream, Stft, StftStream};
 
 /// A streaming [`Transform`] that learns the sample rate from its chunks, as a decoder gives them.
 ///
@@ -21,7 +23,7 @@ enum Stream {
 impl Stream {
     fn new(transform: Transform, sample_rate: u32) -> Result<Self, Error> {
         Ok(match transform {
-            Transform::Cqt(params) => Self::Cqt(Cqt::new(params, sample_rate)?.stream()),
+            Transform::Cqt(params) => Self::Cqt(planned_cqt(params, sample_rate)?),
             Transform::Stft(params) => Self::Stft(Stft::new(params, sample_rate)?.stream()),
             Transform::Hpcp(params) => Self::Hpcp(Hpcp::new(params, sample_rate)?.stream()),
         })
@@ -42,6 +44,20 @@ impl Stream {
             Self::Hpcp(stream) => stream.finish(on_frame),
         }
     }
+}
+
+/// Planning takes as long as transforming a short file, and the files of a batch share a few rates.
+fn planned_cqt(params: CqtParams, sample_rate: u32) -> Result<CqtStream, Error> {
+    const KEPT: usize = 4;
+    thread_local!(static RECENT: RefCell<Vec<((CqtParams, u32), Cqt)>> = const { RefCell::new(Vec::new()) });
+    RECENT.with_borrow_mut(|recent| {
+        if let Some((_, plan)) = recent.iter().find(|(known, _)| *known == (params, sample_rate)) {
+            return Ok(plan.stream());
+        }
+        recent.insert(0, ((params, sample_rate), Cqt::new(params, sample_rate)?));
+        recent.truncate(KEPT);
+        Ok(recent[0].1.stream())
+    })
 }
 
 /// The time within a stretch at one rate.

@@ -1,5 +1,7 @@
 //! The one reader of CSV sheets, as people and spreadsheets save them.
 
+mod doubts;
+
 use std::{
     collections::HashMap,
     fs::File,
@@ -47,9 +49,9 @@ impl Sheet {
         let found = b",;\t".iter().find_map(|&separator| {
             let mut rows = rows(path, &text, separator);
             let header = rows.by_ref().take(MAX_TITLE_ROWS + 1).flatten().find(is_header)?;
-            Some((header, rows))
+            Some((header, rows, separator))
         });
-        let (header, rows) = found.ok_or_else(|| Error::NoHeader {
+        let (header, rows, separator) = found.ok_or_else(|| Error::NoHeader {
             path: path.to_owned(),
             columns: required.iter().map(|column| column[0]).collect::<Vec<_>>().join(", "),
         })?;
@@ -70,7 +72,12 @@ impl Sheet {
                 RowProblem::TooManyCells { found: row.cells.len(), expected },
             ));
         }
-        Ok(Self { path: path.to_owned(), headings: header.headings(), header_line: header.line, rows })
+        let mut sheet =
+            Self { path: path.to_owned(), headings: header.headings(), header_line: header.line, rows };
+        sheet.check_quotes(separator)?;
+        sheet.join_modes()?;
+        sheet.check_letter_case()?;
+        Ok(sheet)
     }
 
     /// Finds a column, which need not be there.
@@ -86,6 +93,10 @@ impl Sheet {
     pub(crate) fn fills(&self, column: Column) -> Result<bool, Error> {
         let field = self.field(column)?;
         Ok(self.rows.iter().any(|row| row.optional(field).is_some()))
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
+        self.rows.retain(keep);
     }
 
     /// Converts every row, adding the place to any problem.

@@ -1,0 +1,63 @@
+//! Sheets that parse, but would give other keys than their author meant.
+
+use tonica_key::{Key, Mode};
+
+use super::{Column, KEY, Row, Sheet, row_error};
+use crate::{Error, RowProblem, cell};
+
+const MODE: Column = &["mode", "scale"];
+
+impl Sheet {
+    /// A quote that is not closed, as in `"Heroes`, takes the rows below it into its cell.
+    pub(super) fn check_quotes(&self, separator: u8) -> Result<(), Error> {
+        let Some(key) = self.field(KEY)?.index else { return Ok(()) };
+        let is_row = |line: &str| {
+            let cells: Vec<&str> = line.split(char::from(separator)).collect();
+            cells.len() > 1 && cells.get(key).is_some_and(|text| cell::key(text.trim()).is_ok())
+        };
+        let swallows = |row: &Row| row.cells.iter().any(|text| text.lines().skip(1).any(is_row));
+        self.parse(|row| if swallows(row) { Err(RowProblem::OpenQuote) } else { Ok(()) }).map(drop)
+    }
+
+    /// Puts a separate column of modes, as Essentia gives them, into the keys.
+    pub(super) fn join_modes(&mut self) -> Result<(), Error> {
+        let (key, mode) = (self.field(KEY)?, self.field(MODE)?);
+        for row in &mut self.rows {
+            let (Some(tonic), Some(word)) = (row.optional(key), row.optional(mode)) else { continue };
+            let word = match word {
+                "1" => "major",
+                "0" => "minor",
+                word => word,
+            };
+            let (whole, named) = (format!("{tonic} {word}"), format!("C {word}").parse::<Key>());
+            if is_bare_tonic(tonic) {
+                let cells = row.cells.iter().enumerate();
+                row.cells =
+                    cells.map(|(index, text)| if key.index == Some(index) { &whole } else { text }).collect();
+            } else if tonic.parse::<Key>().is_ok_and(|key| named.is_ok_and(|named| named.mode != key.mode)) {
+                return Err(row_error(&self.path, row.line, RowProblem::OtherMode(whole)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Analysts write `a` for A minor beside `C` for C major.
+    pub(super) fn check_letter_case(&self) -> Result<(), Error> {
+        let key = self.field(KEY)?;
+        let keys = || self.rows.iter().filter_map(|row| Some((row.line, row.optional(key)?)));
+        let bare =
+            |case: fn(char) -> bool| keys().find(|(_, text)| text.starts_with(case) && is_bare_tonic(text));
+        let names_minor =
+            || keys().any(|(_, text)| text.parse::<Key>().is_ok_and(|key| key.mode == Mode::Minor));
+        match bare(char::is_lowercase) {
+            Some((line, text)) if bare(char::is_uppercase).is_some() && !names_minor() => {
+                Err(row_error(&self.path, line, RowProblem::LetterCase(text.to_owned())))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn is_bare_tonic(text: &str) -> bool {
+    format!("{text} minor").parse::<Key>().is_ok()
+}
