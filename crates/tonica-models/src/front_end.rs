@@ -1,63 +1,95 @@
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
-use tonica_dsp::{CqtParams, Hop, keep_peaks, log_compress};
+use tonica_dsp::{CqtParams, Hop, PitchAxis, Transform, keep_peaks, log_compress};
 
 use crate::{Error, error::check_range};
 
-/// How audio becomes a model's input: a constant-Q transform, moved to A = 440 Hz, brought to a standard
-/// level, compressed and reduced to its peaks.
+/// How audio becomes a model's input: a transform with a pitch axis, moved to A = 440 Hz, then perhaps
+/// compressed and reduced to its peaks.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrontEnd {
-    /// The transform. Its hop is in seconds, from 0.02 to 2, so that any sample rate gives the same frames.
-    pub cqt: CqtParams,
-    /// The `c` of `ln(1 + c x)`, where `x` is a magnitude over the typical one.
-    pub compression: f32,
+    /// A CQT or an HPCP. Its hop is in seconds, from 0.01 to 2, so that any sample rate gives the same frames.
+    pub transform: Transform,
+    /// The `c` of `ln(1 + c x)`, where `x` is a value over the typical one. Without it, values stay as they are.
+    pub compression: Option<f32>,
     /// Only what stands above the mean of the bins up to this many away is kept. 0 keeps everything.
     pub peak_reach: usize,
 }
 
 impl Default for FrontEnd {
     fn default() -> Self {
-        Self { cqt: CqtParams::default_model(), compression: 10.0, peak_reach: 9 }
+        Self { transform: CqtParams::default_model().into(), compression: Some(10.0), peak_reach: 9 }
     }
 }
 
 impl FrontEnd {
+    /// That of Owers and McLeod (2018): the log of their CQT, here with a floor 20 dB below the typical level.
+    pub fn paper() -> Self {
+        Self { transform: CqtParams::paper().into(), compression: Some(10.0), peak_reach: 0 }
+    }
+
     /// The time between frames, in seconds.
     pub fn hop_seconds(&self) -> f64 {
-        match self.cqt.hop() {
+        match self.transform.hop() {
             Hop::Seconds(seconds) => seconds,
             Hop::Samples(_) => f64::NAN,
         }
     }
 
-    /// The input for magnitudes of shape `(frames, bins)` of music that lies `cents` above where it should.
-    /// Any number of cents is allowed, so this transposes too. The shape stays the same.
+    /// The pitches of the bins. It fails for a front end that no model can have.
+    pub fn axis(&self) -> Result<PitchAxis, Error> {
+        check_range("hop in seconds", self.hop_seconds(), 0.01, 2.0)?;
+        check_range("compression", self.compression.unwrap_or(1.0), 1e-3, 1e6)?;
+        let (value, allowed) = ("an STFT".to_owned(), "a CQT or an HPCP".to_owned());
+        self.transform.axis().ok_or(Error::Setting { name: "transform", value, allowed })
+    }
+
+    /// The input for frames of shape `(frames, bins)` of music that lies `cents` above where it should.
+    /// Any number of cents is allowed, so this transposes too.
+    ///
+    /// Frames may have more bins than the transform, as many below as above, for a transposition to draw on.
     pub fn features(&self, frames: ArrayView2<f32>, cents: f32) -> Array2<f32> {
-        let mut features = shifted(frames, cents / 1200.0 * self.cqt.bins_per_octave() as f32);
-        log_compress(&mut features, self.compression);
+        let Some(axis) = self.transform.axis() else { return frames.to_owned() };
+        let offset = cents / 1200.0 * axis.bins_per_octave() as f32;
+        if !axis.circular() {
+            let bins = axis.bins().min(frames.ncols());
+            return self.shaped(shifted(frames, offset + ((frames.ncols() - bins) / 2) as f32, bins));
+        }
+        // Three turns of the circle, of which the middle one has neighbours on both sides.
+        let bins = frames.ncols();
+        let turns = ndarray::concatenate(Axis(1), &[frames; 4]).unwrap_or_default();
+        let shaped = self.shaped(shifted(turns.view(), offset.rem_euclid(bins as f32), 3 * bins));
+        shaped.slice_axis(Axis(1), (bins..2 * bins).into()).as_standard_layout().into_owned()
+    }
+
+    fn shaped(&self, mut features: Array2<f32>) -> Array2<f32> {
+        if let Some(compression) = self.compression {
+            log_compress(&mut features, compression);
+            if self.peak_reach == 0 {
+                // The typical level becomes 0, which is also what convolutions pad with.
+                features -= compression.ln_1p();
+            }
+        }
         if self.peak_reach > 0 {
             keep_peaks(&mut features, self.peak_reach);
         }
         features
     }
-
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        check_range("hop in seconds", self.hop_seconds(), 0.02, 2.0)?;
-        check_range("compression", self.compression, 1e-3, 1e6)
-    }
 }
 
 /// Bin `b` of the result is the input interpolated at `b + offset`, with silence beyond its ends.
-fn shifted(frames: ArrayView2<f32>, offset: f32) -> Array2<f32> {
-    let mut result = Array2::zeros(frames.dim());
-    let (bins, below) = (frames.ncols() as f32, offset.floor());
+fn shifted(frames: ArrayView2<f32>, offset: f32, bins: usize) -> Array2<f32> {
+    let mut result = Array2::zeros((frames.nrows(), bins));
+    let below = offset.floor();
     for (whole, weight) in [(below, 1.0 - (offset - below)), (below + 1.0, offset - below)] {
-        let clamped =
-            |start: f32| (start.clamp(0.0, bins) as usize..(start + bins).clamp(0.0, bins) as usize).into();
-        let source = frames.slice_axis(ndarray::Axis(1), clamped(whole));
-        result.slice_axis_mut(ndarray::Axis(1), clamped(-whole)).scaled_add(weight, &source);
+        let overlap = |start: f32, len: usize, within: usize| {
+            let [first, end] =
+                [start, start + len as f32].map(|edge| edge.clamp(0.0, within as f32) as usize);
+            (first..end).into()
+        };
+        let source = frames.slice_axis(Axis(1), overlap(whole, bins, frames.ncols()));
+        result.slice_axis_mut(Axis(1), overlap(-whole, frames.ncols(), bins)).scaled_add(weight, &source);
     }
     result
 }

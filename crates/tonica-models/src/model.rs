@@ -1,13 +1,14 @@
 use std::{path::Path, sync::Arc};
 
 use candle_core::{Device, Tensor};
-use ndarray::{Array2, ArrayView2};
+use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
+use tonica_dsp::PitchAxis;
 use tonica_key::Key;
 
 use crate::{
-    Architecture, Error, FrontEnd, TensorFile, Weights, architecture::Network, error::check_range,
-    file::checksum, weights::Source,
+    Architecture, Builtin, Error, FrontEnd, TensorFile, Weights, error::check_range, file::checksum,
+    networks::Network, weights::Source,
 };
 
 const FILE: TensorFile = TensorFile { kind: "model", version: 1 };
@@ -25,27 +26,36 @@ pub struct Spec {
 }
 
 /// What a model makes of a stretch of audio.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Prediction {
     /// Log-probabilities by [`Key::index`], up to a constant.
     pub keys: [f32; Key::COUNT],
-    /// The chance that there is a key at all.
-    pub tonal: f32,
+    /// The same for steps that are evenly spread over the stretch. Their mean is `keys`.
+    pub steps: Vec<[f32; Key::COUNT]>,
+    /// The chance that there is a key at all, if the model tells that.
+    pub tonal: Option<f32>,
 }
 
 /// A network with its weights and front end. Clones share the weights.
 #[derive(Debug, Clone)]
 pub struct Model {
     spec: Spec,
+    axis: PitchAxis,
     weights: Weights,
     network: Arc<dyn Network>,
 }
 
 impl Model {
-    /// The default model, which is part of this crate.
-    pub fn embedded() -> Result<Self, Error> {
-        let path = Path::new("equivariant.safetensors");
-        Self::stored(path, FILE.decode(path, include_bytes!("../weights/equivariant.safetensors"))?)
+    /// One of the trained models that are part of this crate.
+    pub fn builtin(model: Builtin) -> Result<Self, Error> {
+        let path = Path::new(model.name());
+        Self::stored(path, FILE.decode(path, model.file())?)
+    }
+
+    /// The [built-in model](Builtin::named) of this name, or else the model file at this path.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
+        name.as_ref().to_str().and_then(Builtin::named).map_or_else(|| Self::load(&name), Self::builtin)
     }
 
     /// Reads a model file.
@@ -61,16 +71,16 @@ impl Model {
     /// An untrained model. The same seed gives the same weights.
     pub fn random(spec: Spec, seed: u64) -> Result<Self, Error> {
         let mut weights = Weights::new();
-        spec.architecture.build(&spec.front_end, &mut Source::random(seed, &mut weights))?;
+        spec.architecture.build(spec.front_end.axis()?, &mut Source::random(seed, &mut weights))?;
         Self::new(spec, weights)
     }
 
     /// A model on the given weights, and on their device. If they are variables, it can be trained.
     pub fn new(spec: Spec, weights: Weights) -> Result<Self, Error> {
-        spec.front_end.check()?;
+        let axis = spec.front_end.axis()?;
         check_range("temperature", spec.temperature, 0.01, 100.0)?;
-        let network = spec.architecture.build(&spec.front_end, &mut Source::Given(&weights))?;
-        Ok(Self { spec, weights, network })
+        let network = spec.architecture.build(axis, &mut Source::Given(&weights))?;
+        Ok(Self { spec, axis, weights, network })
     }
 
     /// The same model on another device.
@@ -84,6 +94,11 @@ impl Model {
         &self.spec
     }
 
+    /// The pitches of the bins that it takes.
+    pub fn axis(&self) -> PitchAxis {
+        self.axis
+    }
+
     /// The tensors by name.
     pub fn weights(&self) -> &Weights {
         &self.weights
@@ -94,39 +109,59 @@ impl Model {
         self.weights.values().next().map_or(&Device::Cpu, Tensor::device)
     }
 
+    /// The number of weights.
+    pub fn size(&self) -> usize {
+        self.weights.values().map(Tensor::elem_count).sum()
+    }
+
     /// From [features](FrontEnd::features) of shape `(batch, frames, bins)` to scores of shape
-    /// `(batch, steps, 25)`: 24 keys before the temperature, then the log-odds that there is a key. The
-    /// steps are evenly spread in time, and a clip's scores are the mean of its steps'.
+    /// `(batch, steps, classes)`: 24 keys before the temperature, then, if the model
+    /// tells it, the log-odds that there is a key. The steps are evenly spread in
+    /// time, and a clip's scores are the mean of its steps'.
     pub fn forward(&self, features: &Tensor) -> Result<Tensor, Error> {
         Ok(self.network.forward(features)?)
     }
 
-    /// The mean over its steps of [`Self::forward`], for one clip's features of shape `(frames, bins)`.
-    pub fn scores(&self, features: Array2<f32>) -> Result<[f32; Key::COUNT + 1], Error> {
-        let ((frames, bins), expected) = (features.dim(), self.spec.front_end.cqt.bins());
-        if frames == 0 || bins != expected {
-            return Err(Error::Frames { expected, frames, bins });
-        }
+    /// The scores, of shape `(batch, classes)`, of clips that have these `lengths` in frames and were padded
+    /// with zeros to the longest. Padding changes nothing, except for a transformer without masks.
+    pub fn forward_padded(&self, features: &Tensor, lengths: &[usize]) -> Result<Tensor, Error> {
+        Ok(self.network.forward_padded(features, lengths)?)
+    }
+
+    /// Scores one clip's [features](FrontEnd::features), of shape `(frames, bins)`.
+    pub fn classify(&self, features: ArrayView2<f32>) -> Result<Prediction, Error> {
+        let (frames, bins) = self.check_shape(features)?;
         let features = features.as_standard_layout();
         let features =
             Tensor::from_slice(features.as_slice().unwrap_or_default(), (1, frames, bins), self.device())?;
-        let scores: Vec<f32> = self.forward(&features)?.mean(1)?.squeeze(0)?.to_vec1()?;
-        Ok(std::array::from_fn(|index| scores[index]))
+        let steps = self.forward(&features)?.squeeze(0)?;
+        let mean: Vec<f32> = steps.mean(0)?.to_vec1()?;
+        let keys = |scores: &Vec<f32>| std::array::from_fn(|index| scores[index] / self.spec.temperature);
+        Ok(Prediction {
+            keys: keys(&mean),
+            steps: steps.to_vec2()?.iter().map(keys).collect(),
+            tonal: mean.get(Key::COUNT).map(|odds| 1.0 / (1.0 + (-odds).exp())),
+        })
     }
 
-    /// Scores magnitudes of shape `(frames, bins)` from the front end's transform, of music that lies
+    /// Scores frames of shape `(frames, bins)` from the front end's transform, of music that lies
     /// `tuning_cents` from A = 440 Hz.
-    pub fn predict(&self, magnitudes: ArrayView2<f32>, tuning_cents: f32) -> Result<Prediction, Error> {
-        let [keys @ .., tonal] = self.scores(self.spec.front_end.features(magnitudes, tuning_cents))?;
-        Ok(Prediction {
-            keys: keys.map(|score| score / self.spec.temperature),
-            tonal: 1.0 / (1.0 + (-tonal).exp()),
-        })
+    pub fn predict(&self, frames: ArrayView2<f32>, tuning_cents: f32) -> Result<Prediction, Error> {
+        self.check_shape(frames)?;
+        self.classify(self.spec.front_end.features(frames, tuning_cents).view())
     }
 
     /// A hash of the weights, which tells two models apart.
     pub fn fingerprint(&self) -> String {
         checksum("", &self.weights)
+    }
+
+    fn check_shape(&self, values: ArrayView2<f32>) -> Result<(usize, usize), Error> {
+        let ((frames, bins), expected) = (values.dim(), self.axis.bins());
+        if frames == 0 || bins != expected {
+            return Err(Error::Frames { expected, frames, bins });
+        }
+        Ok((frames, bins))
     }
 
     fn stored(path: &Path, (spec, weights): (Spec, Weights)) -> Result<Self, Error> {

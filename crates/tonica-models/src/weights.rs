@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     Error,
-    conv::{Conv, Options},
+    conv::{Activation, Conv, Edges, Options},
 };
 
 /// A model's tensors by name.
@@ -40,7 +40,19 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn tensor(&mut self, name: String, shape: &[usize], bound: f32) -> candle_core::Result<Tensor> {
+    /// A dense layer, for [`Conv::each_step`].
+    pub fn dense(
+        &mut self,
+        name: &str,
+        [inputs, outputs]: [usize; 2],
+        gain: f32,
+        activation: Activation,
+    ) -> Result<Conv, Error> {
+        self.conv(name, [1, 1, inputs, outputs], gain, Options { stride: 1, edges: Edges::Zeros, activation })
+    }
+
+    /// New values are uniform within `bound` of zero.
+    pub fn tensor(&mut self, name: String, shape: &[usize], bound: f32) -> candle_core::Result<Tensor> {
         match self {
             Self::Given(weights) => match weights.get(&name) {
                 Some(tensor) if tensor.dims() == shape => {

@@ -42,10 +42,7 @@ pub(super) fn backward<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gr
     for (index, source) in pass.input.chunks_exact(geometry.image_len()).enumerate() {
         let [output, gradient] =
             [pass.output, pass.output_gradient].map(|all| &all[index * unactivated.len()..]);
-        let linear = geometry.options.activation == Activation::Linear;
-        for ((slot, &output), &gradient) in unactivated.iter_mut().zip(output).zip(gradient) {
-            *slot = if linear | (output > 0.0) { gradient } else { 0.0 };
-        }
+        geometry.options.activation.undo(&mut unactivated, output, gradient);
         for row in unactivated.chunks_exact(bias_row.len()) {
             bias_row.iter_mut().zip(row).for_each(|(sum, gradient)| *sum += gradient);
         }

@@ -74,11 +74,7 @@ impl<'a> Correlation<'a> {
             }
             self.sums.copy_from_slice(&self.bias_row);
             product.add_to::<S, false>(simd, &terms, &mut self.sums);
-            if self.activation == Activation::Relu {
-                for sum in &mut self.sums {
-                    *sum = if *sum < 0.0 { 0.0 } else { *sum };
-                }
-            }
+            self.activation.apply(&mut self.sums);
             output.extend_from_slice(&with_channels(&self.sums[..self.width * lanes], lanes, self.channels));
         }
     }

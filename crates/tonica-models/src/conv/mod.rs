@@ -3,11 +3,13 @@
 //! candle's own `conv2d` is some 30 times slower on a CPU than the direct kernels here, so it serves only
 //! on GPUs. The two are tested against each other.
 
+mod activation;
 mod backward;
 mod forward;
 mod geometry;
 mod op;
 mod padded;
+mod pairs;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -15,18 +17,14 @@ mod tile;
 
 use candle_core::{Result, Tensor};
 
+pub(crate) use self::activation::Activation;
+
 /// What lies beyond the left and right edges of an image. Above and below it there are always zeros.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Edges {
     Zeros,
     /// The other edge, as with pitch classes.
     Circular,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Activation {
-    Linear,
-    Relu,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -52,5 +50,11 @@ impl Conv {
         } else {
             portable::forward(self, input)
         }
+    }
+
+    /// A 1x1 kernel as a dense layer, on a sequence of shape `(batch, steps, channels)`.
+    pub fn each_step(&self, input: &Tensor) -> Result<Tensor> {
+        let (batch, steps, channels) = input.dims3()?;
+        self.forward(&input.reshape((1, 1, batch * steps, channels))?)?.reshape((batch, steps, ()))
     }
 }

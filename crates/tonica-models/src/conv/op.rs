@@ -1,6 +1,6 @@
 //! Joins the CPU kernels to candle's automatic differentiation.
 
-use candle_core::{CpuStorage, CustomOp3, Device, Layout, Result, Shape, Storage, Tensor, bail};
+use candle_core::{CpuStorage, CustomOp3, Device, Layout, Result, Shape, Tensor};
 use fearless_simd::{Level, dispatch};
 
 use super::{
@@ -9,6 +9,7 @@ use super::{
     forward::forward,
     geometry::Geometry,
 };
+use crate::storage::{values, with_values};
 
 impl CustomOp3 for Options {
     fn name(&self) -> &'static str {
@@ -41,29 +42,14 @@ impl CustomOp3 for Options {
         output_gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>, Option<Tensor>)> {
         let geometry = Geometry::new(input.shape(), weight.shape(), *self)?;
-        let output_gradient = output_gradient.contiguous()?;
-        let locked = [input, weight, output, &output_gradient].map(Tensor::storage_and_layout);
-        let values_of = |index: usize| match &*locked[index].0 {
-            Storage::Cpu(storage) => values(storage, locked[index].1),
-            _ => bail!("the CPU convolution was given a tensor on another device"),
-        };
-        let pass = Pass {
-            input: values_of(0)?,
-            weight: values_of(1)?,
-            output: values_of(2)?,
-            output_gradient: values_of(3)?,
-            needs_input_gradient: input.track_op(),
-        };
-        let gradients = dispatch!(Level::new(), simd => backward(simd, &geometry, &pass));
+        let (tensors, needs_input_gradient) =
+            ([input, weight, output, &output_gradient.contiguous()?], input.track_op());
+        let gradients = with_values(tensors, |[input, weight, output, output_gradient]| {
+            let pass = Pass { input, weight, output, output_gradient, needs_input_gradient };
+            dispatch!(Level::new(), simd => backward(simd, &geometry, &pass))
+        })?;
         let like = |values, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), &Device::Cpu);
         let input_gradient = gradients.input.map(|values| like(values, input)).transpose()?;
         Ok((input_gradient, Some(like(gradients.weight, weight)?), Some(like(gradients.bias, bias)?)))
-    }
-}
-
-fn values<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
-    match layout.contiguous_offsets() {
-        Some((start, end)) => Ok(&storage.as_slice()?[start..end]),
-        None => bail!("the CPU convolution needs contiguous tensors"),
     }
 }

@@ -26,5 +26,6 @@ pub(super) fn forward(conv: &Conv, input: &Tensor) -> Result<Tensor> {
     match conv.options.activation {
         Activation::Linear => Ok(output),
         Activation::Relu => output.relu(),
+        Activation::Elu => output.elu(1.0),
     }
 }

@@ -1,20 +1,9 @@
-use candle_core::{Device, Result, Tensor, Var};
+use candle_core::Result;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Activation, Conv, Edges, Options, portable};
-
-fn random(rng: &mut ChaCha8Rng, shape: &[usize]) -> Result<Var> {
-    let values = (0..shape.iter().product()).map(|_| rng.random_range(-1.0_f32..1.0)).collect();
-    Var::from_vec(values, shape, &Device::Cpu)
-}
-
-fn assert_close(ours: &Tensor, theirs: &Tensor, what: &str) -> Result<()> {
-    let largest = |tensor: &Tensor| tensor.abs()?.max_all()?.to_scalar::<f32>();
-    let (error, scale) = (largest(&(ours - theirs)?)?, largest(theirs)?);
-    assert!(error <= 1e-5 * scale.max(1.0), "{what} is off by {error} in {scale}");
-    Ok(())
-}
+use crate::testing::{assert_same_with_gradients, random};
 
 #[test]
 fn the_cpu_kernels_match_candles_convolution_and_its_gradients() -> Result<()> {
@@ -27,22 +16,36 @@ fn the_cpu_kernels_match_candles_convolution_and_its_gradients() -> Result<()> {
         let options = Options {
             stride: rng.random_range(1..4),
             edges: [Edges::Zeros, Edges::Circular][case % 2],
-            activation: [Activation::Linear, Activation::Relu][case / 2 % 2],
+            activation: [Activation::Linear, Activation::Relu, Activation::Elu][case / 2 % 3],
         };
         let (input, weight, bias) =
             (random(&mut rng, &image)?, random(&mut rng, &kernel)?, random(&mut rng, &[outputs])?);
         let conv = Conv { weight: weight.as_tensor().clone(), bias: bias.as_tensor().clone(), options };
         let what = format!("{image:?} * {kernel:?}, {options:?}");
 
-        let (ours, theirs) = (conv.forward(&input)?, portable::forward(&conv, &input)?);
-        assert_close(&ours, &theirs, &what)?;
+        let both = [conv.forward(&input)?, portable::forward(&conv, &input)?];
+        assert_same_with_gradients(both, &[&input, &weight, &bias], &mut rng, &what)?;
+    }
+    Ok(())
+}
 
-        let emphasis = random(&mut rng, ours.dims())?.as_detached_tensor();
-        let [ours, theirs] = [ours, theirs].map(|output| (output * &emphasis)?.sum_all()?.backward());
-        let (ours, theirs) = (ours?, theirs?);
-        for (name, variable) in [("input", &input), ("weight", &weight), ("bias", &bias)] {
-            let what = format!("the {name} gradient of {what}");
-            assert_close(ours.get(variable).unwrap(), theirs.get(variable).unwrap(), &what)?;
+#[test]
+fn pairs_of_columns_give_what_single_columns_do() -> Result<()> {
+    let mut rng = ChaCha8Rng::seed_from_u64(8);
+    for width in 1..=10 {
+        let (input, weight, bias) = (
+            random(&mut rng, &[2, 5, 16, 3])?,
+            random(&mut rng, &[3, width, 3, 4])?,
+            random(&mut rng, &[4])?,
+        );
+        let options = Options { stride: 2, edges: Edges::Zeros, activation: Activation::Elu };
+        let conv = Conv { weight: weight.as_tensor().clone(), bias: bias.as_tensor().clone(), options };
+        let (pairs, plain) = (input.reshape((2, 5, 8, 6))?, conv.forward(&input)?.reshape((2, 3, 8, 8))?);
+        for both in [
+            [conv.on_pairs()?.forward(&pairs)?, plain.clone()],
+            [conv.halving_pairs()?.forward(&pairs)?, plain.narrow(3, 0, 4)?],
+        ] {
+            assert_same_with_gradients(both, &[&input, &weight, &bias], &mut rng, &format!("width {width}"))?;
         }
     }
     Ok(())

@@ -29,7 +29,7 @@ fn a_saved_model_comes_back_whole() {
 
 #[test]
 fn a_cut_or_altered_file_is_damaged() {
-    for len in [60, 700, 5_000] {
+    for len in [60, 700, 4_000] {
         assert!(matches!(load_edited(|bytes| bytes.truncate(len)), Err(Error::Damaged { .. })), "{len}");
     }
     assert!(matches!(load_edited(|bytes| *bytes.last_mut().unwrap() ^= 1), Err(Error::Damaged { .. })));

@@ -3,6 +3,7 @@
 mod files;
 mod front_end;
 mod network;
+mod published;
 
 use tonica_models::{Architecture, EquivariantConfig, FrontEnd, Layer, Model, Spec};
 

@@ -2,11 +2,11 @@
 
 use candle_core::{D, Tensor};
 use serde::{Deserialize, Serialize};
-use tonica_dsp::CqtParams;
+use tonica_dsp::PitchAxis;
 
+use super::Network;
 use crate::{
     Error,
-    architecture::Network,
     conv::{Activation, Conv, Edges, Options},
     error::check_range,
     weights::Source,
@@ -53,8 +53,8 @@ pub(crate) struct Equivariant {
 }
 
 impl Equivariant {
-    pub fn new(config: &EquivariantConfig, cqt: &CqtParams, source: &mut Source) -> Result<Self, Error> {
-        let (bins, per_octave) = (cqt.bins(), cqt.bins_per_octave());
+    pub fn new(config: &EquivariantConfig, axis: PitchAxis, source: &mut Source) -> Result<Self, Error> {
+        let (bins, per_octave) = (axis.bins(), axis.bins_per_octave());
         if per_octave % 12 != 0 || bins % per_octave != 0 {
             let value = format!("{bins} bins at {per_octave} per octave");
             return Err(Error::Setting {

@@ -1,0 +1,86 @@
+//! OM2: 5x5 convolutions, one over all the bins, the mean over time, and a linear layer.
+
+use candle_core::Tensor;
+use serde::{Deserialize, Serialize};
+use tonica_key::Key;
+
+use super::Network;
+use crate::{
+    Error,
+    conv::{Activation, Conv, Edges, Options},
+    error::check_range,
+    weights::Source,
+};
+
+/// ELUs pass most of what is below zero, so He's weights would make the signal grow.
+pub(super) const ELU_GAIN: f32 = 0.8;
+pub(super) const ELU: Options = Options { stride: 1, edges: Edges::Zeros, activation: Activation::Elu };
+
+/// The sizes of the `cnn` network. The default is the paper's, with 63,160 weights.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CnnConfig {
+    /// The number of 5x5 convolutions, from 1 to 32. Default: 5.
+    pub layers: usize,
+    /// Their channels, from 1 to 256. Default: 8.
+    pub channels: usize,
+    /// The features of each frame after them, from 1 to 1,024. Default: 48.
+    pub embedding: usize,
+}
+
+impl Default for CnnConfig {
+    fn default() -> Self {
+        Self { layers: 5, channels: 8, embedding: 48 }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Cnn {
+    /// On pairs of bins.
+    convs: Vec<Conv>,
+    embed: Conv,
+    head: Conv,
+}
+
+impl Cnn {
+    pub fn new(config: &CnnConfig, bins: usize, source: &mut Source) -> Result<Self, Error> {
+        let CnnConfig { layers, channels, embedding } = *config;
+        check_range("embedding", embedding, 1, 1024)?;
+        let convs = five_by_fives(layers, channels, bins, source)?;
+        Ok(Self {
+            convs: convs.iter().map(Conv::on_pairs).collect::<Result<_, _>>()?,
+            embed: source.dense("embed", [bins * channels, embedding], ELU_GAIN, Activation::Elu)?,
+            head: source.dense("head", [embedding, Key::COUNT], 0.3, Activation::Linear)?,
+        })
+    }
+}
+
+/// The layers that OM1 and OM2 both start with.
+pub(super) fn five_by_fives(
+    layers: usize,
+    channels: usize,
+    bins: usize,
+    source: &mut Source,
+) -> Result<Vec<Conv>, Error> {
+    check_range("number of layers", layers, 1, 32)?;
+    check_range("number of channels", channels, 1, 256)?;
+    if bins < 10 || !bins.is_multiple_of(2) {
+        let (value, allowed) = (bins.to_string(), "even, and 10 or more".into());
+        return Err(Error::Setting { name: "number of bins", value, allowed });
+    }
+    let inputs = |layer| if layer == 0 { 1 } else { channels };
+    (0..layers)
+        .map(|it| source.conv(&format!("conv.{it}"), [5, 5, inputs(it), channels], ELU_GAIN, ELU))
+        .collect()
+}
+
+impl Network for Cnn {
+    /// The head is linear, so it can come before the mean over time.
+    fn forward(&self, features: &Tensor) -> candle_core::Result<Tensor> {
+        let (batch, frames, bins) = features.dims3()?;
+        let pairs = features.reshape((batch, frames, bins / 2, 2))?;
+        let maps = self.convs.iter().try_fold(pairs, |x, conv| conv.forward(&x))?;
+        let embedded = self.embed.forward(&maps.reshape((batch, 1, frames, ()))?)?;
+        self.head.forward(&embedded)?.squeeze(1)
+    }
+}
