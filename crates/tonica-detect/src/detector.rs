@@ -1,57 +1,91 @@
 use std::{ffi::OsStr, io::Read, path::Path, sync::Arc};
 
 use tonica_audio::Decoder;
+#[cfg(feature = "neural")]
+use tonica_models::{Builtin, Model};
 
-use crate::{Error, Estimate, Profile, Stream, scorer::Scorer};
+use crate::{Error, Estimate, Live, Locator, Profile, Stream, feed, scorer::Scorer};
 
 /// Tells the key of audio. Build it once: it is cheap to clone and can be shared between threads.
 #[derive(Debug, Clone)]
 pub struct Detector {
-    scorer: Arc<dyn Scorer>,
+    pub(crate) scorer: Arc<dyn Scorer>,
+    pub(crate) locator: Option<Locator>,
+    pub(crate) keeps_steps: bool,
+    decodes_ahead: bool,
 }
 
 impl Detector {
-    /// The names that [`Self::load`] knows. The first is the default.
-    pub const MODEL_NAMES: &[&str] = &[
+    /// The names that [`Self::load`] knows, besides `om1`, `om2` and `om3`. The first is the default.
+    pub fn model_names() -> Vec<&'static str> {
+        let mut names = Vec::new();
         #[cfg(feature = "neural")]
-        "equivariant",
-        "profile",
-        "krumhansl",
-    ];
+        names.extend(Builtin::ALL.map(Builtin::name));
+        names.extend(["profile", "krumhansl"]);
+        names
+    }
 
     /// A detector with the default model.
     pub fn new() -> Result<Self, Error> {
-        Self::load(Self::MODEL_NAMES[0])
+        Self::load(Self::model_names()[0])
     }
 
-    /// A detector with one of [`Self::MODEL_NAMES`], or with the model file at a path.
+    /// A detector with one of [`Self::model_names`], or with the model file at a path.
     pub fn load(model: impl AsRef<OsStr>) -> Result<Self, Error> {
         let model = model.as_ref();
-        match model.to_str() {
+        match model.to_ascii_lowercase().to_str() {
             Some("profile") => Ok(Self::with_profile(Profile::default())),
             Some("krumhansl") => Ok(Self::with_profile(Profile::KRUMHANSL)),
             #[cfg(feature = "neural")]
-            Some("equivariant") => Ok(Self::with_model(tonica_models::Model::embedded()?)),
-            #[cfg(feature = "neural")]
-            _ if Path::new(model).exists() => Ok(Self::with_model(tonica_models::Model::load(model)?)),
+            name if name.and_then(Builtin::named).is_some() || Path::new(model).exists() => {
+                Ok(Self::with_model(Model::open(model)?))
+            }
             _ => Err(Error::UnknownModel { name: model.to_string_lossy().into_owned() }),
         }
     }
 
     /// A detector with a neural model, which runs on the device that its weights are on.
     #[cfg(feature = "neural")]
-    pub fn with_model(model: tonica_models::Model) -> Self {
-        Self { scorer: Arc::new(model) }
+    pub fn with_model(model: Model) -> Self {
+        Self::with_scorer(Arc::new(model))
     }
 
     /// A detector that matches chroma against a key profile. It needs no neural network.
     pub fn with_profile(profile: Profile) -> Self {
-        Self { scorer: Arc::new(profile) }
+        Self::with_scorer(Arc::new(profile))
     }
 
-    /// Starts a detection that takes mono audio in chunks.
+    fn with_scorer(scorer: Arc<dyn Scorer>) -> Self {
+        Self { scorer, locator: None, keeps_steps: false, decodes_ahead: false }
+    }
+
+    /// Decodes each file on a thread of its own while this one listens. With a file for every core, it only costs.
+    #[must_use]
+    pub fn decoding_ahead(self) -> Self {
+        Self { decodes_ahead: true, ..self }
+    }
+
+    /// Finds [`Estimate::segments`] with this locator, and not by decoding the model's steps. The key of the
+    /// whole stays the same.
+    #[must_use]
+    pub fn locating(self, locator: Locator) -> Self {
+        Self { locator: Some(locator), ..self }
+    }
+
+    /// Fills [`Estimate::steps`].
+    #[must_use]
+    pub fn keeping_steps(self) -> Self {
+        Self { keeps_steps: true, ..self }
+    }
+
+    /// Starts a detection that takes mono audio in chunks, and answers at its end.
     pub fn stream(&self, sample_rate: u32) -> Result<Stream<'_>, Error> {
-        Stream::new(self.scorer.as_ref(), sample_rate)
+        Stream::new(self, sample_rate)
+    }
+
+    /// Starts following the key of mono audio as it plays.
+    pub fn live(&self, sample_rate: u32) -> Result<Live<'_>, Error> {
+        Live::new(self.scorer.as_ref(), sample_rate)
     }
 
     /// The key of mono samples.
@@ -75,10 +109,15 @@ impl Detector {
         let first = decoder.next_chunk()?.ok_or(tonica_audio::Error::NoAudio)?;
         let mut stream = self.stream(first.sample_rate)?;
         stream.push(first.samples)?;
-        while let Some(chunk) = decoder.next_chunk()? {
-            stream.sample_rate = chunk.sample_rate;
-            stream.push(chunk.samples)?;
-        }
+        let listen = |samples: &[f32], sample_rate| {
+            stream.sample_rate = sample_rate;
+            stream.push(samples)
+        };
+        if self.decodes_ahead {
+            feed::ahead(&mut decoder, listen)
+        } else {
+            feed::in_turn(&mut decoder, listen)
+        }?;
         let estimate = stream.finish()?;
         Ok(Estimate { warnings: decoder.warnings().to_vec(), ..estimate })
     }

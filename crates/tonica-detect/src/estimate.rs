@@ -1,13 +1,15 @@
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use tonica_audio::Warning;
-use tonica_key::Key;
+use tonica_key::{Key, scores};
+
+use crate::{Section, Step};
 
 /// What a [`Detector`](crate::Detector) heard.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The most likely key, or `None` with a [`reason`](Self::reason).
+    /// The key that lasts longest, or `None` with a [`reason`](Self::reason).
     pub key: Option<Key>,
     /// Why there is no key.
     pub reason: Option<NoKey>,
@@ -21,6 +23,12 @@ pub struct Estimate {
     pub tuning_cents: f32,
     /// The length of the audio, in seconds.
     pub duration: f64,
+    /// The keys over time, from the start of the audio to its end. Empty when there is no key.
+    pub segments: Vec<Section>,
+    /// With a [`Locator`](crate::Locator), the key of each clip.
+    pub clips: Vec<Section>,
+    /// With [`Detector::keeping_steps`](crate::Detector::keeping_steps), what the model heard moment by moment.
+    pub steps: Vec<Step>,
     /// Damage that the decoder read past.
     pub warnings: Vec<Warning>,
 }
@@ -48,23 +56,40 @@ impl fmt::Display for NoKey {
 }
 
 impl Estimate {
-    pub(crate) fn keyed(probabilities: [f32; Key::COUNT], tuning_cents: f32, duration: f64) -> Self {
-        let mut ranked = Key::ALL;
-        ranked.sort_by(|a, b| probabilities[b.index()].total_cmp(&probabilities[a.index()]));
-        Self {
-            key: Some(ranked[0]),
-            reason: None,
-            confidence: probabilities[ranked[0].index()],
-            runner_up: Some(ranked[1]),
-            probabilities,
-            tuning_cents,
-            duration,
-            warnings: Vec::new(),
-        }
+    /// The most likely key even where there is no [`key`](Self::key), for tasks that need an answer.
+    /// For silence it is C major.
+    pub fn best_guess(&self) -> Key {
+        scores::best(&self.probabilities)
     }
 
-    pub(crate) fn keyless(reason: NoKey, probabilities: [f32; Key::COUNT], duration: f64) -> Self {
-        let guess = Self::keyed(probabilities, 0.0, duration);
-        Self { key: None, reason: Some(reason), confidence: 0.0, runner_up: None, ..guess }
+    /// The probability of each key from the [`steps`](Self::steps) that reach into these seconds, if any do.
+    pub fn probabilities_within(&self, seconds: Range<f64>) -> Option<[f32; Key::COUNT]> {
+        let first = self.steps.partition_point(|step| step.start + f64::from(step.seconds) <= seconds.start);
+        let end = self.steps.partition_point(|step| step.start < seconds.end);
+        (first < end).then(|| Step::mean(&self.steps[first..end]).probabilities())
+    }
+
+    pub(crate) fn new(
+        probabilities: [f32; Key::COUNT],
+        reason: Option<NoKey>,
+        tuning_cents: f32,
+        duration: f64,
+    ) -> Self {
+        let mut ranked = Key::ALL;
+        ranked.sort_by(|a, b| probabilities[b.index()].total_cmp(&probabilities[a.index()]));
+        let keyed = reason.is_none();
+        Self {
+            key: keyed.then_some(ranked[0]),
+            reason,
+            confidence: if keyed { probabilities[ranked[0].index()] } else { 0.0 },
+            runner_up: keyed.then_some(ranked[1]),
+            probabilities,
+            tuning_cents: if keyed { tuning_cents } else { 0.0 },
+            duration,
+            segments: Vec::new(),
+            clips: Vec::new(),
+            steps: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 }

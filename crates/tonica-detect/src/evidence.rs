@@ -1,27 +1,26 @@
-//! Combines the scores of a piece's windows into its estimate.
+//! Gathers the steps of a piece, and decides on its keys.
 
-use ndarray::ArrayView2;
 use tonica_dsp::TuningEstimator;
 use tonica_key::Key;
 
 use crate::{
-    Error, Estimate, NoKey,
-    scorer::{Scorer, Scores},
+    Error, NoKey, Step, boundary,
+    frames::Window,
+    scorer::{Mean, Scorer, TONAL},
+    section::Run,
+    viterbi,
 };
 
 const SHORTEST_SECONDS: f64 = 1.0;
-/// How much of the tuning heard so far carries into the next window. Enough to bridge a drum break, and
-/// little enough to follow a mix from one track to the next.
+/// How much of the tuning heard so far carries over 24 s. Enough to bridge a drum break, and little enough
+/// to follow a mix from one track to the next.
 const TUNING_MEMORY: f64 = 0.6;
 /// Tunings further apart than this are one tuning near a quarter tone, counted from either neighbour.
-const WRAPPED_CENTS: f32 = 75.0;
-const NO_IDEA: [f32; Key::COUNT] = [1.0 / Key::COUNT as f32; Key::COUNT];
+pub(crate) const WRAPPED_CENTS: f32 = 85.0;
 
-#[derive(Debug)]
-struct Window {
-    scores: Scores,
-    tuning_cents: f32,
-    seconds: f32,
+/// What [`TuningEstimator::blend`] is to keep when `seconds` have passed.
+pub(crate) fn tuning_memory(seconds: f64) -> f64 {
+    TUNING_MEMORY.powf(seconds / 24.0)
 }
 
 #[derive(Debug)]
@@ -30,67 +29,71 @@ pub(crate) struct Evidence<'a> {
     hop_seconds: f64,
     recent_tuning: TuningEstimator,
     overall_tuning: TuningEstimator,
-    windows: Vec<Window>,
+    steps: Vec<Step>,
+}
+
+/// The outcome for a whole piece. Its times count from the first sound.
+pub(crate) struct Verdict {
+    pub steps: Vec<Step>,
+    pub runs: Vec<Run>,
+    /// Over the runs in the key that lasts longest.
+    pub probabilities: [f32; Key::COUNT],
+    pub tuning_cents: f32,
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(scorer: &'a dyn Scorer, hop_seconds: f64) -> Self {
-        let tuning = TuningEstimator::new(&scorer.front_end());
-        Self {
-            scorer,
-            hop_seconds,
-            recent_tuning: tuning.clone(),
-            overall_tuning: tuning,
-            windows: Vec::new(),
-        }
+        let tuning = TuningEstimator::new(scorer.axis());
+        Self { scorer, hop_seconds, recent_tuning: tuning.clone(), overall_tuning: tuning, steps: Vec::new() }
     }
 
-    pub fn add(&mut self, frames: ArrayView2<f32>) -> Result<(), Error> {
-        let mut tuning = TuningEstimator::new(&self.scorer.front_end());
-        tuning.add(frames);
-        self.recent_tuning.blend(TUNING_MEMORY, &tuning);
+    pub fn add(&mut self, window: &Window) -> Result<(), Error> {
+        let mut tuning = TuningEstimator::new(self.scorer.axis());
+        tuning.add(window.values.view());
+        self.recent_tuning.blend(tuning_memory(self.scorer.window_seconds()), &tuning);
         self.overall_tuning.blend(1.0, &tuning);
 
         let tuning_cents = self.recent_tuning.cents().unwrap_or(0.0);
-        let scores = self.scorer.score(frames, tuning_cents)?;
-        let seconds = (frames.nrows() as f64 * self.hop_seconds) as f32;
-        self.windows.push(Window { scores, tuning_cents, seconds });
+        let scores = self.scorer.score(window.values.view(), tuning_cents)?;
+        self.steps.extend(Step::all_in(window, &scores, self.hop_seconds, tuning_cents));
         Ok(())
     }
 
-    /// `sounding` is the part of the audio's `duration` that follows its leading silence.
-    pub fn estimate(&self, sounding: f64, duration: f64) -> Estimate {
-        if self.windows.is_empty() && duration >= SHORTEST_SECONDS {
-            return Estimate::keyless(NoKey::Silent, NO_IDEA, duration);
+    pub fn verdict(self) -> Verdict {
+        let (mut steps, tuning_cents) = (self.steps, self.overall_tuning.cents().unwrap_or(0.0));
+        let loud = steps.iter().map(|step| step.level).fold(0.0, f32::max);
+        for step in &mut steps {
+            step.fade(loud);
+            step.transpose(((step.tuning_cents - tuning_cents) / WRAPPED_CENTS) as i32);
         }
-        let tuning_cents = self.overall_tuning.cents().unwrap_or(0.0);
-        let probabilities = self.probabilities(tuning_cents);
-        let heard: f32 = self.windows.iter().map(|window| window.seconds).sum();
-        if sounding.min(heard.into()) < SHORTEST_SECONDS {
-            Estimate::keyless(NoKey::TooShort, probabilities, duration)
-        } else if self.windows.iter().all(|window| window.scores.tonal < 0.5) {
-            Estimate::keyless(NoKey::Unpitched, probabilities, duration)
-        } else {
-            Estimate::keyed(probabilities, tuning_cents, duration)
-        }
-    }
 
-    /// The softmax of the windows' mean scores. Windows count as far as they are tonal, so a long drum
-    /// intro does not dilute the answer.
-    fn probabilities(&self, tuning_cents: f32) -> [f32; Key::COUNT] {
-        let weight = |window: &Window| window.seconds * window.scores.tonal.max(1e-6);
-        let total: f32 = self.windows.iter().map(weight).sum();
-        let mut means = [0.0; Key::COUNT];
-        for window in &self.windows {
-            let semitones = ((window.tuning_cents - tuning_cents) / WRAPPED_CENTS) as i32;
-            for key in Key::ALL {
-                means[key.transpose(semitones).index()] +=
-                    window.scores.keys[key.index()] * weight(window) / total;
+        // The path says where the key changes. Each stretch is then named as a whole piece would be.
+        let (mut runs, mut by_key, mut rest) = (Vec::new(), [Mean::default(); Key::COUNT], &steps[..]);
+        let mut path = viterbi::decode(&steps, None);
+        boundary::refine(&steps, &mut path);
+        for stretch in path.chunk_by(PartialEq::eq) {
+            let stretch = rest.split_off(..stretch.len()).unwrap_or_default();
+            let key = Step::mean(stretch).best();
+            for step in stretch {
+                Run::extend(&mut runs, step, key);
+                by_key[key.index()].add(&step.scores, step.weight());
             }
         }
-        let best = means.into_iter().fold(f32::MIN, f32::max);
-        let odds = means.map(|mean| (mean - best).exp());
-        let sum: f32 = odds.iter().sum();
-        odds.map(|odds| odds / sum)
+        let longest = by_key.into_iter().max_by(|a, b| a.weight.total_cmp(&b.weight)).unwrap_or_default();
+        Verdict { steps, runs, probabilities: longest.probabilities(), tuning_cents }
+    }
+}
+
+impl Verdict {
+    /// `sounding` is the part of the audio's `duration` that follows its leading silence.
+    pub fn why_no_key(&self, sounding: f64, duration: f64, has_notes: bool) -> Option<NoKey> {
+        let heard: f64 = self.steps.iter().map(|step| f64::from(step.seconds)).sum();
+        if self.steps.is_empty() && duration >= SHORTEST_SECONDS {
+            Some(NoKey::Silent)
+        } else if sounding.min(heard) < SHORTEST_SECONDS {
+            Some(NoKey::TooShort)
+        } else {
+            (!has_notes || self.steps.iter().all(|step| step.tonal < TONAL)).then_some(NoKey::Unpitched)
+        }
     }
 }

@@ -1,55 +1,54 @@
-use std::borrow::Cow;
+use tonica_dsp::BeatTracker;
 
-use tonica_dsp::VariableRateCqt;
+use crate::{
+    Detector, Error, Estimate, Step,
+    ear::{BLOCK, Ear},
+    evidence::Evidence,
+    gate::Gate,
+    locator::Heard,
+    section::Run,
+};
 
-use crate::{Error, Estimate, evidence::Evidence, scorer::Scorer, windows::Windows};
-
-/// Small enough to be still in the processor's cache when the transform reads it after the check here.
-const BLOCK: usize = 8192;
-
-/// A detection in progress, from [`Detector::stream`](crate::Detector::stream).
+/// A detection in progress, from [`Detector::stream`].
 ///
-/// The estimate is the same however the audio is cut into chunks. Memory grows by about 100 bytes for
-/// every 24 s of audio.
+/// The estimate is the same however the audio is cut into chunks. Memory grows by about 150 bytes for each
+/// second of audio. With a [`Locator`](crate::Locator) the frames are kept too, which is up to 5 kB more.
 #[derive(Debug)]
 pub struct Stream<'a> {
     /// The rate of the next samples.
     pub(crate) sample_rate: u32,
-    leading_silence_seconds: f64,
-    transform: VariableRateCqt,
-    windows: Windows,
+    detector: &'a Detector,
+    ear: Ear,
+    gate: Gate,
+    /// How many of the ear's frames have been scored.
+    scored: usize,
     evidence: Evidence<'a>,
+    beats: Option<BeatTracker>,
 }
 
 impl<'a> Stream<'a> {
-    pub(crate) fn new(scorer: &'a dyn Scorer, sample_rate: u32) -> Result<Self, Error> {
-        let mut transform = VariableRateCqt::new(scorer.front_end());
-        // Planned now, so that a rate that will not do is refused before any audio.
-        transform.push(&[], sample_rate, |_, _| ())?;
-        let hop_seconds = scorer.front_end().hop().seconds(sample_rate);
-        Ok(Self {
-            sample_rate,
-            leading_silence_seconds: 0.0,
-            transform,
-            windows: Windows::new(scorer.front_end().bins(), hop_seconds),
-            evidence: Evidence::new(scorer, hop_seconds),
-        })
+    pub(crate) fn new(detector: &'a Detector, sample_rate: u32) -> Result<Self, Error> {
+        let ear = Ear::new(detector.scorer.as_ref(), sample_rate)?;
+        let evidence = Evidence::new(detector.scorer.as_ref(), ear.hop_seconds);
+        let beats = detector.locator.map(|_| BeatTracker::new());
+        Ok(Self { sample_rate, detector, ear, gate: Gate::new(sample_rate)?, scored: 0, evidence, beats })
     }
 
     /// Takes more mono samples, at any level. Those that are not finite count as silence.
     pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
-        for block in self.skip_leading_silence(samples).chunks(BLOCK) {
-            let mut block = Cow::Borrowed(block);
-            if !block.iter().fold(true, |finite, sample| finite & sample.is_finite()) {
-                block
-                    .to_mut()
-                    .iter_mut()
-                    .filter(|sample| !sample.is_finite())
-                    .for_each(|sample| *sample = 0.0);
-            }
-            self.transform.push(&block, self.sample_rate, |_, frame| self.windows.push(frame))?;
-            while let Some(window) = self.windows.next_full() {
-                self.evidence.add(window.view())?;
+        let length = (self.detector.scorer.window_seconds() / self.ear.hop_seconds).round() as usize;
+        for block in samples.chunks(BLOCK) {
+            let heard = self.ear.push(block, self.sample_rate)?;
+            self.gate.push(&heard, self.sample_rate)?;
+            self.beats.iter_mut().try_for_each(|beats| beats.push(&heard, self.sample_rate))?;
+            // A window is scored once half of another follows it, so the last one is never a scrap.
+            while 2 * (self.ear.frames.len() - self.scored) > 3 * length {
+                let window = self.ear.frames.window(self.scored..self.scored + length);
+                window.iter().try_for_each(|window| self.evidence.add(window))?;
+                match self.beats {
+                    Some(_) => self.scored += length,
+                    None => self.ear.frames.forget(length),
+                }
             }
         }
         Ok(())
@@ -57,23 +56,29 @@ impl<'a> Stream<'a> {
 
     /// Ends the audio and gives the estimate for all of it.
     pub fn finish(mut self) -> Result<Estimate, Error> {
-        let sounding = self.transform.seconds();
-        self.transform.finish(|_, frame| self.windows.push(frame));
-        if let Some(window) = self.windows.rest() {
-            self.evidence.add(window.view())?;
-        }
-        // Rounded to nanoseconds, because the sum over chunks of silence depends on how they were cut.
-        let duration = ((self.leading_silence_seconds + sounding) * 1e9).round() / 1e9;
-        Ok(self.evidence.estimate(sounding, duration))
-    }
+        let (clock, sounding) = (self.ear.clock(), self.ear.sounding());
+        let (duration, frames) = (clock(sounding), self.ear.finish());
+        frames.window(self.scored..frames.len()).iter().try_for_each(|window| self.evidence.add(window))?;
 
-    /// Frames are counted from the first sound, so that silence before it changes nothing at all.
-    fn skip_leading_silence<'s>(&mut self, samples: &'s [f32]) -> &'s [f32] {
-        if self.transform.seconds() > 0.0 {
-            return samples;
+        let verdict = self.evidence.verdict();
+        let reason = verdict.why_no_key(sounding, duration, self.gate.finish());
+        let mut estimate = Estimate::new(verdict.probabilities, reason, verdict.tuning_cents, duration);
+        if self.detector.keeps_steps {
+            estimate.steps =
+                verdict.steps.iter().map(|&step| Step { start: clock(step.start), ..step }).collect();
         }
-        let silent = samples.iter().take_while(|&&sample| sample == 0.0).count();
-        self.leading_silence_seconds += silent as f64 / f64::from(self.sample_rate);
-        &samples[silent..]
+        if reason.is_none() {
+            estimate.segments = Run::sections(&verdict.runs, [0.0, duration], &clock);
+            if let Some((locator, beats)) = self.detector.locator.zip(self.beats) {
+                let scorer = self.detector.scorer.as_ref();
+                let heard = Heard { scorer, frames: &frames, steps: &verdict.steps };
+                let found = locator.locate(&heard, &beats.finish(), sounding)?;
+                if !found[0].is_empty() {
+                    [estimate.clips, estimate.segments] =
+                        found.map(|runs| Run::sections(&runs, [0.0, duration], &clock));
+                }
+            }
+        }
+        Ok(estimate)
     }
 }

@@ -5,8 +5,8 @@ mod registers;
 mod tonality;
 
 use ndarray::{Array2, ArrayView2};
-use tonica_dsp::{CqtParams, keep_peaks, log_compress};
-use tonica_key::{Key, Mode};
+use tonica_dsp::{CqtParams, PitchAxis, Transform, keep_peaks, log_compress};
+use tonica_key::{Key, Mode, PitchClass};
 
 pub use self::{fit::ProfileFitter, registers::Registers};
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 
 /// Turns correlations into log-probabilities. With it, mean confidence equals accuracy on rendered music.
 const SHARPNESS: f32 = 15.0;
+const CHORD_FRAMES: usize = 10;
+const LEAST_SHARE_OF_CHORD: f32 = 0.35;
 
 /// How much each pitch class sounds in a major and in a minor key, from the tonic upwards.
 ///
@@ -63,25 +65,50 @@ impl Default for Profile {
 }
 
 impl Scorer for Profile {
-    fn front_end(&self) -> CqtParams {
-        CqtParams::default_model()
+    fn transform(&self) -> Transform {
+        CqtParams::default_model().into()
+    }
+
+    fn axis(&self) -> PitchAxis {
+        CqtParams::default_model().axis()
     }
 
     fn score(&self, frames: ArrayView2<f32>, tuning_cents: f32) -> Result<Scores, Error> {
-        let peaks = peaks(frames, &self.front_end());
-        let chroma = Registers::heard_in(peaks.view(), &self.front_end(), tuning_cents);
-        let keys = Key::ALL.map(|key| {
+        let peaks = peaks(frames, self.axis());
+        let chromas = Registers::heard_in(peaks.view(), self.axis(), tuning_cents);
+        let whole = Registers::mean(&chromas);
+        // With every frame scaled by the spread of the whole, the mean of their products is its correlation.
+        // The floor keeps one chord among drums from counting as if it filled the window.
+        let chords = chromas.chunks_exact(CHORD_FRAMES).map(|chord| Registers::mean(chord).spread());
+        let floor = LEAST_SHARE_OF_CHORD * chords.fold(0.0, f32::max);
+        let scale = SHARPNESS / whole.spread().max(floor).max(f32::MIN_POSITIVE);
+        let templates = Key::ALL.map(|key| {
             let template = if key.mode == Mode::Major { self.major } else { self.minor };
-            SHARPNESS * chroma.above(key.tonic).correlation(&template)
+            template.standardised().above(PitchClass::new(-(key.tonic.index() as i32)))
         });
-        Ok(Scores { keys, tonal: tonality::chance(peaks.view(), &self.front_end(), &chroma) })
+        let steps = chromas.iter().map(|chroma| templates.map(|template| scale * chroma.dot(&template)));
+        Ok(Scores { steps: steps.collect(), tonal: tonality::chance(peaks.view(), self.axis(), &whole) })
     }
 }
 
+/// The chance that frames of shape `(frames, bins)` are tonal music.
+pub(crate) fn tonal_chance(frames: ArrayView2<f32>, axis: PitchAxis, tuning_cents: f32) -> f32 {
+    // The test needs octaves to compare.
+    if axis.bins() < 4 * axis.bins_per_octave() {
+        return 1.0;
+    }
+    let peaks = peaks(frames, axis);
+    tonality::chance(
+        peaks.view(),
+        axis,
+        &Registers::mean(&Registers::heard_in(peaks.view(), axis, tuning_cents)),
+    )
+}
+
 /// What stands out of the log spectrum, against the half octave around it.
-fn peaks(frames: ArrayView2<f32>, params: &CqtParams) -> Array2<f32> {
+fn peaks(frames: ArrayView2<f32>, axis: PitchAxis) -> Array2<f32> {
     let mut peaks = frames.to_owned();
     log_compress(&mut peaks, 1.0);
-    keep_peaks(&mut peaks, params.bins_per_octave() / 4);
+    keep_peaks(&mut peaks, axis.bins_per_octave() / 4);
     peaks
 }

@@ -1,5 +1,5 @@
-use ndarray::{Array1, Array2, ArrayView2, Axis, aview2};
-use tonica_dsp::{CqtParams, chroma};
+use ndarray::{Array1, Array2, ArrayView2, aview1};
+use tonica_dsp::{PitchAxis, chroma};
 use tonica_key::PitchClass;
 
 /// The MIDI notes at which each register starts to count, counts in full, starts to fade and ends.
@@ -22,18 +22,32 @@ impl Registers {
         Self { bass: weights, treble: weights }
     }
 
-    /// The mean chroma, from C, of spectral peaks of shape `(frames, bins)`.
-    pub(super) fn heard_in(peaks: ArrayView2<f32>, params: &CqtParams, tuning_cents: f32) -> Self {
-        let mean = peaks.sum_axis(Axis(0)).insert_axis(Axis(0)) / peaks.nrows() as f32;
+    /// The chroma, from C, of each frame of spectral peaks of shape `(frames, bins)`.
+    pub(super) fn heard_in(peaks: ArrayView2<f32>, axis: PitchAxis, tuning_cents: f32) -> Vec<Self> {
         let [bass, treble] = [BASS, TREBLE].map(|[start, full, fading, end]| {
-            let weights = Array1::from_shape_fn(params.bins(), |bin| {
-                let pitch = params.pitch(bin);
+            let weights = Array1::from_shape_fn(axis.bins(), |bin| {
+                let pitch = axis.pitch(bin);
                 ((pitch - start) / (full - start)).min((end - pitch) / (end - fading)).clamp(0.0, 1.0) as f32
             });
-            let classes = chroma((&mean * &weights).view(), params, tuning_cents);
-            std::array::from_fn(|class| classes[[0, class]])
+            chroma((&peaks * &weights).view(), axis, tuning_cents)
         });
-        Self { bass, treble }
+        let row = |classes: &Array2<f32>, frame| std::array::from_fn(|class| classes[[frame, class]]);
+        (0..peaks.nrows())
+            .map(|frame| Self { bass: row(&bass, frame), treble: row(&treble, frame) })
+            .collect()
+    }
+
+    pub(super) fn mean(all: &[Self]) -> Self {
+        all.iter().fold(Self::default(), Self::plus).map(|sums| sums.map(|sum| sum / all.len() as f32))
+    }
+
+    pub(super) fn plus(mut self, other: &Self) -> Self {
+        self.bass
+            .iter_mut()
+            .chain(&mut self.treble)
+            .zip(other.values())
+            .for_each(|(sum, value)| *sum += value);
+        self
     }
 
     /// Counted from `tonic` and not from C.
@@ -43,23 +57,34 @@ impl Registers {
         self
     }
 
-    pub(super) fn correlation(&self, other: &Self) -> f32 {
-        (self.standardised() * other.standardised()).sum()
+    pub(super) fn dot(&self, other: &Self) -> f32 {
+        aview1(&self.bass).dot(&aview1(&other.bass)) + aview1(&self.treble).dot(&aview1(&other.treble))
     }
 
-    /// How far the treble is from flat.
+    /// How far it is from flat.
+    pub(super) fn spread(&self) -> f32 {
+        self.centred().dot(&self.centred()).sqrt()
+    }
+
     pub(super) fn treble_spread(&self) -> f32 {
-        self.centred().row(1).pow2().sum().sqrt()
+        Self { bass: [0.0; 12], ..*self }.spread()
     }
 
-    /// Bass and treble as rows that each sum to 0, and together have length 1.
-    pub(super) fn standardised(&self) -> Array2<f32> {
-        let centred = self.centred();
-        &centred / centred.pow2().sum().sqrt().max(f32::MIN_POSITIVE)
+    /// Bass and treble each sum to 0, and together have length 1.
+    pub(super) fn standardised(&self) -> Self {
+        let spread = self.spread().max(f32::MIN_POSITIVE);
+        self.centred().map(|weights| weights.map(|weight| weight / spread))
     }
 
-    fn centred(&self) -> Array2<f32> {
-        let rows = aview2(&[self.bass, self.treble]).to_owned();
-        &rows - rows.sum_axis(Axis(1)).insert_axis(Axis(1)) / 12.0
+    fn centred(&self) -> Self {
+        self.map(|weights| weights.map(|weight| weight - weights.iter().sum::<f32>() / 12.0))
+    }
+
+    fn map(self, change: impl Fn([f32; 12]) -> [f32; 12]) -> Self {
+        Self { bass: change(self.bass), treble: change(self.treble) }
+    }
+
+    fn values(&self) -> impl Iterator<Item = &f32> {
+        self.bass.iter().chain(&self.treble)
     }
 }

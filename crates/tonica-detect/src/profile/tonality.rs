@@ -1,7 +1,7 @@
 //! Whether there is a key to find. Noise has a flat chroma. Drums can have peaks, but not in octaves.
 
 use ndarray::{ArrayView2, Axis};
-use tonica_dsp::CqtParams;
+use tonica_dsp::PitchAxis;
 
 use super::Registers;
 
@@ -16,16 +16,16 @@ const WITHOUT_OCTAVES: f32 = 0.3;
 const PER_OCTAVE_CORRELATION: f32 = 2.5;
 
 /// The chance that peaks of shape `(frames, bins)`, whose mean chroma is `chroma`, are tonal music.
-pub(super) fn chance(peaks: ArrayView2<f32>, params: &CqtParams, chroma: &Registers) -> f32 {
-    let trust = WITHOUT_OCTAVES + PER_OCTAVE_CORRELATION * octave_correlation(peaks, params).max(0.0);
+pub(super) fn chance(peaks: ArrayView2<f32>, axis: PitchAxis, chroma: &Registers) -> f32 {
+    let trust = WITHOUT_OCTAVES + PER_OCTAVE_CORRELATION * octave_correlation(peaks, axis).max(0.0);
     let flat = DRUM_SPREAD + CHANCE_SPREAD / (peaks.nrows() as f32).sqrt();
     let odds = (trust * chroma.treble_spread() / flat).powi(4);
     odds / (1.0 + odds)
 }
 
 /// How far peaks recur an octave higher in the same frame, above the two octaves of the bass.
-fn octave_correlation(peaks: ArrayView2<f32>, params: &CqtParams) -> f32 {
-    let octave = params.bins_per_octave();
+fn octave_correlation(peaks: ArrayView2<f32>, axis: PitchAxis) -> f32 {
+    let octave = axis.bins_per_octave();
     let treble = peaks.slice_axis(Axis(1), (2 * octave..).into());
     let centred = &treble - treble.sum_axis(Axis(1)).insert_axis(Axis(1)) / treble.ncols() as f32;
     let lower = centred.slice_axis(Axis(1), (..centred.ncols() - octave).into());
