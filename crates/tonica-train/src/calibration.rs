@@ -3,14 +3,10 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
+use tonica_key::scores::{best, softmax};
 use tonica_models::{Model, Spec};
 
-use crate::{
-    Error,
-    corpus::Item,
-    loss::{Target, best_key},
-    sampler::Sampler,
-};
+use crate::{Error, corpus::Item, sampler::Sampler};
 
 const EXAMPLES: usize = 2000;
 const SECONDS: f64 = 16.0;
@@ -28,15 +24,15 @@ pub(crate) fn calibrated(
     let answer = |index: usize| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(index as u64);
-        let (features, target) = sampler.example(tonal[index % tonal.len()], frames, &mut rng)?;
-        let [keys @ .., _] = model.scores(features)?;
-        Ok((keys, target.keys[best_key(&keys).index()]))
+        let (features, target) = sampler.crop(tonal[index % tonal.len()], frames, &mut rng)?;
+        let keys = model.classify(features.view())?.keys;
+        Ok((keys, target.keys[best(&keys).index()]))
     };
     let answers =
         (0..EXAMPLES.min(50 * tonal.len())).into_par_iter().map(answer).collect::<Result<Vec<_>, Error>>()?;
 
     let overconfidence = |temperature: f32| -> f32 {
-        let confidence = |keys| Target::from_scores(keys, 1.0 / temperature).keys[best_key(keys).index()];
+        let confidence = |keys: &[f32; 24]| softmax(keys, 1.0 / temperature)[best(keys).index()];
         answers.iter().map(|(keys, right)| confidence(keys) - right).sum()
     };
     // A small validation set may be all right by luck, so the model is never made surer than it was trained.

@@ -38,6 +38,12 @@ pub enum Error {
     /// A sheet or the feature cache failed.
     #[error(transparent)]
     Data(#[from] tonica_data::Error),
+    /// A widened transform is out of range.
+    #[error(transparent)]
+    Transform(#[from] tonica_dsp::Error),
+    /// The teacher could not be loaded.
+    #[error("the recipe's teacher: {0}")]
+    Teacher(#[from] tonica_detect::Error),
     /// The synthesiser refused its settings or a SoundFont.
     #[error(transparent)]
     Synth(#[from] tonica_synth::Error),

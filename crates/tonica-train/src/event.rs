@@ -15,8 +15,10 @@ pub enum Event<'a> {
     Advanced(usize),
     /// The model was validated, and a checkpoint written.
     Validated(CurvePoint),
+    /// The transposed copies were planned.
+    Planned(&'a tonica_data::BalancePlan),
     /// An unlabelled file cannot be read, and is left out.
-    Skipped(&'a tonica_data::Error),
+    Skipped(&'a crate::Error),
 }
 
 /// Receives [`Event`]s, from any thread.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod batch;
 mod calibration;
 mod checkpoint;
 mod corpus;
@@ -10,16 +11,22 @@ mod music;
 mod optimizer;
 mod recipe;
 mod render;
+mod run;
 mod sampler;
+mod schedule;
+mod sources;
 mod stage;
 mod teacher;
 mod trainer;
 mod validation;
 
-pub use corpus::Sources;
 pub use error::Error;
 pub use event::{CurvePoint, Event, Observer};
 pub use music::{MidiMusic, Music};
-pub use recipe::{Recipe, Schedule, SelfTraining, Stage};
+pub use optimizer::Optimizer;
+pub use recipe::Recipe;
 pub use render::{Job, render};
+pub use schedule::Schedule;
+pub use sources::Sources;
+pub use stage::{SelfTraining, Stage};
 pub use trainer::{Trained, Trainer};

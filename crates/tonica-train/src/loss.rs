@@ -1,6 +1,6 @@
 use candle_core::{D, Result, Tensor};
 use candle_nn::ops::log_softmax;
-use tonica_key::Key;
+use tonica_key::{Key, scores};
 
 /// What a model should say about an example.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,12 +23,11 @@ impl Target {
 
     /// The softmax of `scores` times `power`.
     pub fn from_scores(scores: &[f32; Key::COUNT], power: f32) -> Self {
-        let best = scores[best_key(scores).index()];
-        Self::proportional_to(scores.map(|score| (power * (score - best)).exp()))
+        Self { keys: scores::softmax(scores, power), tonal: true }
     }
 
     pub fn transposed(self, semitones: i32) -> Self {
-        Self { keys: Key::ALL.map(|key| self.keys[key.transpose(-semitones).index()]), ..self }
+        Self { keys: scores::transposed(&self.keys, semitones), ..self }
     }
 
     pub fn smoothed(self, share: f32) -> Self {
@@ -36,26 +35,21 @@ impl Target {
     }
 
     pub fn key(&self) -> Option<Key> {
-        self.tonal.then(|| best_key(&self.keys))
+        self.tonal.then(|| scores::best(&self.keys))
     }
 }
 
-pub(crate) fn best_key(scores: &[f32; Key::COUNT]) -> Key {
-    Key::ALL
-        .into_iter()
-        .fold(Key::ALL[0], |best, key| if scores[key.index()] > scores[best.index()] { key } else { best })
-}
-
-/// The cross-entropy of the key plus that of "is there a key", summed over a batch of clips' scores of
-/// shape `(batch, 25)`.
+/// The cross-entropy of the key, summed over a batch of clips' scores of shape `(batch, classes)`. With a 25th
+/// class, that of "is there a key" is added.
 pub(crate) fn loss(scores: &Tensor, targets: &[Target]) -> Result<Tensor> {
-    let (keys, tonal) = (scores.narrow(1, 0, Key::COUNT)?, scores.narrow(1, Key::COUNT, 1)?);
-    // A softmax over the log-odds and zero is a sigmoid that cannot overflow, as candle's own loss does.
-    let tonal = tonal.pad_with_zeros(1, 0, 1)?;
-    let log_probabilities =
-        Tensor::cat(&[log_softmax(&keys, D::Minus1)?, log_softmax(&tonal, D::Minus1)?], 1)?;
-    let wanted =
-        targets.iter().flat_map(|it| it.keys.into_iter().chain([it.tonal, !it.tonal].map(f32::from)));
-    let wanted = Tensor::from_vec(wanted.collect(), log_probabilities.shape(), scores.device())?;
+    let mut log_probabilities = log_softmax(&scores.narrow(1, 0, Key::COUNT)?, D::Minus1)?;
+    if scores.dim(1)? > Key::COUNT {
+        // A softmax over the log-odds and zero is a sigmoid that cannot overflow, as candle's own loss does.
+        let tonal = scores.narrow(1, Key::COUNT, 1)?.pad_with_zeros(1, 0, 1)?;
+        log_probabilities = Tensor::cat(&[log_probabilities, log_softmax(&tonal, D::Minus1)?], 1)?;
+    }
+    let (shape, width) = (log_probabilities.shape(), log_probabilities.dim(1)?);
+    let wanted = |it: &Target| it.keys.into_iter().chain([it.tonal, !it.tonal].map(f32::from)).take(width);
+    let wanted = Tensor::from_vec(targets.iter().flat_map(wanted).collect(), shape, scores.device())?;
     (log_probabilities * wanted)?.sum_all()?.neg()
 }

@@ -5,14 +5,11 @@ use std::{
 };
 
 use serde::Deserialize;
-use tonica_data::Split;
+use tonica_data::{Dataset, Split};
 use tonica_synth::{MidiSettings, Settings, Studio};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{
-    Error, Event, Job, Observer, Sources,
-    render::{LABELS, render},
-};
+use crate::{Error, Event, Job, Observer, Sources, render::render};
 
 /// Pieces in each folder of the cache. An interrupted run loses at most one folder's work.
 const SHARD: usize = 250;
@@ -72,7 +69,7 @@ impl Music {
             name.update(format!("{jobs:?}").as_bytes());
             jobs.iter().filter_map(Job::midi_path).try_for_each(|path| hash_file(&mut name, path))?;
             let folder = cache.join("music").join(format!("{:016x}", name.digest()));
-            if folder.join(LABELS).exists() {
+            if folder.join(Dataset::LABELS).exists() {
                 observe(Event::Advanced(jobs.len()));
             } else {
                 let studio = match &loaded {
@@ -81,7 +78,7 @@ impl Music {
                 };
                 render(studio, jobs, &folder, observe)?;
             }
-            sources.add_sheet(&folder.join(LABELS))?;
+            sources.add_labelled(Dataset::from_csv(folder.join(Dataset::LABELS))?);
         }
         Ok(())
     }

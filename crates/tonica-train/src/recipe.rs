@@ -1,16 +1,33 @@
 use std::{
-    f64::consts::PI,
     fs,
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
-use tonica_data::Augmentation;
-use tonica_models::{Architecture, FrontEnd};
+use serde::Deserialize;
+use toml::Table;
+use tonica_data::{Augmentation, Balancing};
+use tonica_dsp::Transform;
+use tonica_models::{Architecture, Builtin, FrontEnd};
 
-use crate::{Error, Music};
+use crate::{Error, Music, Stage};
+
+/// The recipes that are part of this crate, by the name of their file.
+const BUILT_IN: [(&str, &str); 10] = [
+    ("equivariant", include_str!("../recipes/equivariant.toml")),
+    ("logistic", include_str!("../recipes/logistic.toml")),
+    ("cnn", include_str!("../recipes/cnn.toml")),
+    ("cnn-gru", include_str!("../recipes/cnn-gru.toml")),
+    ("transformer", include_str!("../recipes/transformer.toml")),
+    ("fine-tune", include_str!("../recipes/fine-tune.toml")),
+    ("paper-om1", include_str!("../recipes/paper-om1.toml")),
+    ("paper-om2", include_str!("../recipes/paper-om2.toml")),
+    ("paper-om3", include_str!("../recipes/paper-om3.toml")),
+    ("slides", include_str!("../recipes/slides.toml")),
+];
 
 /// Everything that decides a trained model, apart from the user's own data. It is read from TOML.
+///
+/// With `base = "NAME"`, the top-level entries that a file leaves out are those of a [built-in recipe](Self::named).
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -29,6 +46,17 @@ pub struct Recipe {
     /// Folders of audio for self-training.
     #[serde(default)]
     pub unlabelled: Vec<PathBuf>,
+    /// A built-in model or a model file that labels that audio, in place of the model that is being trained.
+    pub teacher: Option<PathBuf>,
+    /// The transposed copies that are added to the training pieces.
+    #[serde(default)]
+    pub balancing: Balancing,
+    /// Makes those copies by shifting the pitch of the audio, and not by moving its features.
+    #[serde(default)]
+    pub shift_audio: bool,
+    /// Computes a CQT this much wider at both ends, so that a transposition moves real sound into range.
+    #[serde(default)]
+    pub widen_semitones: u8,
     /// How examples are varied.
     #[serde(default)]
     pub augmentation: Augmentation,
@@ -36,123 +64,66 @@ pub struct Recipe {
     pub stages: Vec<Stage>,
 }
 
-/// One run of the optimiser.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Stage {
-    /// The number of updates.
-    pub steps: usize,
-    /// How many times the stage is run, each from the result of the last.
-    pub rounds: usize,
-    /// The examples in each update.
-    pub batch: usize,
-    /// The length of most examples. An eighth of them are shorter, down to 2 s.
-    pub crop_seconds: f64,
-    /// AdamW's highest rate.
-    pub learning_rate: f64,
-    /// How the rate moves.
-    pub schedule: Schedule,
-    /// AdamW's decay of the kernels.
-    pub weight_decay: f64,
-    /// The share of each label that is spread over all keys.
-    pub label_smoothing: f32,
-    /// The stage's result is a moving average of the weights, over about this share of its steps.
-    pub averaging: f64,
-    /// Ends on the checkpoint with the lowest validation loss, and not on the last.
-    pub keep_best: bool,
-    /// Learns from unlabelled audio too.
-    pub self_training: Option<SelfTraining>,
-}
-
-impl Default for Stage {
-    fn default() -> Self {
-        Self {
-            steps: 2000,
-            rounds: 1,
-            batch: 32,
-            crop_seconds: 16.0,
-            learning_rate: 0.003,
-            schedule: Schedule::OneCycle,
-            weight_decay: 0.05,
-            label_smoothing: 0.02,
-            averaging: 0.1,
-            keep_best: true,
-            self_training: None,
-        }
-    }
-}
-
-/// How the learning rate moves during a stage.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Schedule {
-    /// Rises for a tenth of the steps, then falls to zero along a cosine.
-    OneCycle,
-    /// Stays the same.
-    Constant,
-}
-
-impl Schedule {
-    /// The share of the highest rate, at a `progress` from 0 to 1.
-    pub(crate) fn factor(self, progress: f64) -> f64 {
-        const RISE: f64 = 0.1;
-        match self {
-            Self::OneCycle if progress < RISE => progress / RISE,
-            Self::OneCycle => 0.5 + 0.5 * (PI * (progress - RISE) / (1.0 - RISE)).cos(),
-            Self::Constant => 1.0,
-        }
-    }
-}
-
-/// The model that a stage starts from labels the unlabelled clips, and learns to give those labels for
-/// augmented parts of them.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SelfTraining {
-    /// The share of examples that come from unlabelled clips.
-    pub share: f64,
-    /// The share of those clips that is used: the ones that the model is surest of.
-    pub keep: f64,
-    /// The power that their probabilities are raised to.
-    pub sharpen: f32,
-    /// The share of the clips that are to be labelled minor: one bias on all the minor keys is set to give
-    /// it. Without this, whatever lean the model has towards one mode grows with each round.
-    pub minor_share: Option<f64>,
-}
-
-impl Default for SelfTraining {
-    fn default() -> Self {
-        Self { share: 0.5, keep: 1.0, sharpen: 4.0, minor_share: None }
-    }
-}
-
 impl Recipe {
-    /// The recipe of the default model.
-    pub fn default_model() -> Self {
-        toml::from_str(include_str!("../recipes/default.toml")).expect("a test reads this recipe")
+    /// The names of the built-in recipes.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.into_iter().map(|(name, _)| name)
+    }
+
+    /// One of the recipes of [`Self::names`].
+    pub fn named(name: &str) -> Option<Self> {
+        Self::parse(&format!("base = {name:?}")).ok()
+    }
+
+    /// The recipe that a built-in model was trained by.
+    pub fn of(model: Builtin) -> Self {
+        Self::named(model.name()).expect("a test reads every built-in recipe")
     }
 
     /// A short, gentle recipe for adapting a trained model to other music.
     pub fn fine_tuning() -> Self {
-        toml::from_str(include_str!("../recipes/fine-tune.toml")).expect("a test reads this recipe")
+        Self::named("fine-tune").expect("a test reads every built-in recipe")
     }
 
     /// Reads a recipe.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = fs::read_to_string(path).map_err(Error::io(path))?;
-        toml::from_str(&text).map_err(|cause| Error::Recipe { path: path.to_owned(), cause: cause.into() })
+        Self::parse(&text).map_err(|cause| Error::Recipe { path: path.to_owned(), cause: cause.into() })
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    fn parse(text: &str) -> Result<Self, toml::de::Error> {
+        let mut table: Table = text.parse()?;
+        while let Some(base) = table.remove("base") {
+            let (_, text) =
+                BUILT_IN.iter().find(|(name, _)| base.as_str() == Some(name)).ok_or_else(|| {
+                    let names = Self::names().collect::<Vec<_>>().join(", ");
+                    <toml::de::Error as serde::de::Error>::custom(format!(
+                        "the base {base} is none of {names}"
+                    ))
+                })?;
+            table = text.parse::<Table>()?.into_iter().chain(table).collect();
+        }
+        table.try_into()
+    }
+
+    /// The transform to cache for a model with this front end.
+    pub(crate) fn widened(&self, front_end: &FrontEnd) -> Result<Transform, Error> {
+        let Transform::Cqt(cqt) = front_end.transform else { return Ok(front_end.transform) };
+        let per_octave = cqt.bins_per_octave();
+        let margin = usize::from(self.widen_semitones) * per_octave / 12;
+        let lowest_hz = cqt.frequency(0) * (-(margin as f64) / per_octave as f64).exp2();
+        Ok(cqt.to_builder().lowest_hz(lowest_hz).bins(cqt.bins() + 2 * margin).build()?.into())
+    }
+
+    /// Checks that every number is within its range.
+    pub fn check(&self) -> Result<(), Error> {
         let varied = &self.augmentation;
         let mut ranges = vec![
             ("validation_share", self.validation_share, 0.0, 0.9),
             ("number of stages", self.stages.len() as f64, 1.0, 100.0),
             ("shift_semitones", varied.shift_semitones.into(), 0.0, 12.0),
+            ("widen_semitones", self.widen_semitones.into(), 0.0, 12.0),
             ("detune_cents", varied.detune_cents.into(), 0.0, 50.0),
             ("tempo_octaves", varied.tempo_octaves.into(), 0.0, 2.0),
             ("equaliser_db", varied.equaliser_db.into(), 0.0, 20.0),
@@ -165,6 +136,8 @@ impl Recipe {
                 ("steps", stage.steps as f64, 1.0, 1e9),
                 ("rounds", stage.rounds as f64, 1.0, 100.0),
                 ("batch", stage.batch as f64, 1.0, 4096.0),
+                ("part", stage.part as f64, 1.0, 4096.0),
+                ("clip_beats", stage.clip_beats.unwrap_or(2) as f64, 2.0, 256.0),
                 ("crop_seconds", stage.crop_seconds, 2.0, 300.0),
                 ("learning_rate", stage.learning_rate, 0.0, 1.0),
                 ("weight_decay", stage.weight_decay, 0.0, 1.0),

@@ -12,10 +12,7 @@ use tonica_key::Segment;
 use tonica_synth::{MidiSettings, Piece, Settings, Studio};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Error, Event, Observer, corpus::timelines_beside};
-
-pub(crate) const LABELS: &str = "labels.csv";
-pub(crate) const SEGMENTS: &str = "segments.csv";
+use crate::{Error, Event, Observer};
 
 /// One piece to [`render`].
 #[derive(Debug, Clone)]
@@ -47,10 +44,10 @@ impl Job {
     /// One job for each MIDI file that has a key in a label sheet. A `segments.csv` beside the sheet gives
     /// their key changes.
     pub fn midi(labels: &Path, settings: &MidiSettings, seed: u64) -> Result<Vec<Self>, Error> {
-        let mut timelines: HashMap<_, _> =
-            timelines_beside(labels)?.into_iter().map(|it| (it.path, it.segments)).collect();
+        let Dataset { examples, timelines, .. } = Dataset::from_csv(labels)?;
+        let mut timelines: HashMap<_, _> = timelines.into_iter().map(|it| (it.path, it.segments)).collect();
         let name = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
-        let jobs = Dataset::from_csv(labels)?.examples.into_iter().filter_map(|example| {
+        let jobs = examples.into_iter().filter_map(|example| {
             let throughout = vec![Segment { start: 0.0, end: f64::INFINITY, key: example.key? }];
             Some(Self {
                 group: example.group.unwrap_or_else(|| name(example.path.file_stem())),
@@ -111,7 +108,7 @@ impl Job {
 ///
 /// The sheet is written last, so a folder that has one is complete. Such a folder is refused.
 pub fn render(studio: &Studio, jobs: &[Job], folder: &Path, observe: Observer) -> Result<PathBuf, Error> {
-    let labels = folder.join(LABELS);
+    let labels = folder.join(Dataset::LABELS);
     if labels.exists() {
         return Err(Error::Occupied(labels));
     }
@@ -137,7 +134,7 @@ pub fn render(studio: &Studio, jobs: &[Job], folder: &Path, observe: Observer) -
 
     let segments = segments.concat();
     if !segments.is_empty() {
-        write_sheet(&folder.join(SEGMENTS), ["file", "start", "end", "key"], &segments)?;
+        write_sheet(&folder.join(Dataset::SEGMENTS), ["file", "start", "end", "key"], &segments)?;
     }
     write_sheet(&labels, ["file", "key", "dataset", "split", "group"], &rows)?;
     Ok(labels)

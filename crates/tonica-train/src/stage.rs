@@ -1,150 +1,84 @@
-//! The training loop, which is the same for every architecture.
+use serde::{Deserialize, Serialize};
 
-use std::path::Path;
+use crate::{Optimizer, Schedule};
 
-use candle_core::Tensor;
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
-use tonica_models::Model;
-
-use crate::{
-    CurvePoint, Error, Event, Observer, Stage,
-    checkpoint::Checkpoint,
-    corpus::{Corpus, Item},
-    loss::loss,
-    optimizer::{self, Update},
-    sampler::Sampler,
-    teacher, validation,
-};
-
-/// On a CPU, a batch is worked in parts that fit the cache. Their size is fixed and they are summed in
-/// order, so the result is the same on any number of threads.
-const CPU_PART: usize = 1;
-const SHORT_CROP_CHANCE: f64 = 0.125;
-const SHORTEST_CROP_SECONDS: f64 = 2.0;
-const VALIDATIONS: usize = 10;
-const MOST_STEPS_BETWEEN_CHECKPOINTS: usize = 1000;
-
-pub(crate) struct StageRun<'a> {
-    /// From 1.
-    pub number: usize,
-    pub stage: &'a Stage,
-    pub seed: u64,
-    pub corpus: &'a Corpus,
-    pub sampler: &'a Sampler,
+/// One run of the optimiser.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The number of updates.
+    pub steps: usize,
+    /// How many times the stage is run, each from the result of the last.
+    pub rounds: usize,
+    /// The examples in each update.
+    pub batch: usize,
+    /// The examples that a CPU works together. The parts of a batch are summed in order, so the result is the
+    /// same on any number of threads.
+    pub part: usize,
+    /// The length of most examples. An eighth of them are shorter, down to 2 s.
+    pub crop_seconds: f64,
+    /// Examples are clips of this many beats, padded to the longest of their part. Music without a beat is
+    /// cut by `crop_seconds`.
+    pub clip_beats: Option<usize>,
+    /// How gradients become updates.
+    pub optimizer: Optimizer,
+    /// The highest rate.
+    pub learning_rate: f64,
+    /// How the rate moves.
+    pub schedule: Schedule,
+    /// The decay of the kernels.
+    pub weight_decay: f64,
+    /// The share of each label that is spread over all keys.
+    pub label_smoothing: f32,
+    /// The stage's result is a moving average of the weights, over about this share of its steps.
+    pub averaging: f64,
+    /// Ends on the weights with the lowest validation loss, even the first, and not on the last.
+    pub keep_best: bool,
+    /// Learns from unlabelled audio too.
+    pub self_training: Option<SelfTraining>,
 }
 
-/// A loss and its gradients in the order of the model's weights, as shares of a batch's mean.
-type Gradients = (f32, Vec<Tensor>);
-
-impl StageRun<'_> {
-    /// Trains from `start`, or from the checkpoint at `path`, to the end of the stage.
-    pub fn run(
-        &self,
-        start: &Model,
-        path: &Path,
-        observe: Observer,
-    ) -> Result<(Model, Vec<CurvePoint>), Error> {
-        let Stage { steps, learning_rate, schedule, weight_decay, averaging, keep_best, .. } = *self.stage;
-        let with_weights = |weights| Model::new(start.spec().clone(), weights);
-        let mut state = Checkpoint::resume(path, start.weights(), start.device())?;
-        let self_labelled = match self.stage.self_training {
-            Some(settings) if state.steps_done() < steps => {
-                teacher::label(start, &self.corpus.unlabelled, settings, observe)?
-            }
-            _ => Vec::new(),
-        };
-
-        observe(Event::Started { task: &format!("stage {}", self.number), total: steps });
-        observe(Event::Advanced(state.steps_done()));
-        let interval = steps.div_ceil(VALIDATIONS).min(MOST_STEPS_BETWEEN_CHECKPOINTS);
-        let mut loss_sum = 0.0;
-        for step in state.steps_done() + 1..=steps {
-            let model = with_weights(optimizer::as_variables(state.weights(|slot| &slot.weight))?)?;
-            let (loss, gradients) = self.batch_gradients(&model, &self_labelled, step)?;
-            if !loss.is_finite() {
-                return Err(Error::Diverged { stage: self.number, step });
-            }
-            loss_sum += loss;
-            let learning_rate = learning_rate * schedule.factor((step as f64 - 0.5) / steps as f64);
-            let update =
-                Update { step, learning_rate, weight_decay, averaged_steps: averaging * steps as f64 };
-            optimizer::step(state.slots.values_mut(), &gradients, update)?;
-            observe(Event::Advanced(1));
-
-            if step % interval == 0 || step == steps {
-                let averaged = state.weights(|slot| &slot.average);
-                let (validation_loss, validation_score) =
-                    validation::measure(&with_weights(averaged.clone())?, &self.corpus.validation)?;
-                if !keep_best || state.curve.iter().all(|earlier| validation_loss < earlier.validation_loss) {
-                    state.kept = averaged;
-                }
-                let training_loss = std::mem::take(&mut loss_sum) / (step - state.steps_done()) as f32;
-                let point =
-                    CurvePoint { stage: self.number, step, training_loss, validation_loss, validation_score };
-                state.curve.push(point);
-                state.save(path)?;
-                observe(Event::Validated(point));
-            }
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            steps: 2000,
+            rounds: 1,
+            batch: 32,
+            part: 1,
+            crop_seconds: 16.0,
+            clip_beats: None,
+            optimizer: Optimizer::Adamw,
+            learning_rate: 0.003,
+            schedule: Schedule::OneCycle,
+            weight_decay: 0.05,
+            label_smoothing: 0.02,
+            averaging: 0.1,
+            keep_best: true,
+            self_training: None,
         }
-        Ok((with_weights(state.kept)?, state.curve))
     }
+}
 
-    fn batch_gradients(
-        &self,
-        model: &Model,
-        self_labelled: &[Item],
-        step: usize,
-    ) -> Result<Gradients, Error> {
-        let batch = self.stage.batch;
-        let part_len = if model.device().is_cpu() { CPU_PART } else { batch };
-        let part = |first: usize| {
-            let place = [self.seed, self.number as u64, step as u64, first as u64].map(u64::to_le_bytes);
-            let mut rng = ChaCha8Rng::from_seed(std::array::from_fn(|byte| place.as_flattened()[byte]));
-            self.part_gradients(model, self_labelled, part_len.min(batch - first), &mut rng)
-        };
-        let mut parts: Vec<Gradients> =
-            (0..batch).into_par_iter().step_by(part_len).map(part).collect::<Result<_, _>>()?;
-        let (mut loss, mut sums) = parts.pop().expect("a batch has at least one example");
-        for (part_loss, gradients) in parts {
-            loss += part_loss;
-            sums =
-                sums.iter().zip(gradients).map(|(sum, gradient)| sum + gradient).collect::<Result<_, _>>()?;
-        }
-        Ok((loss, sums))
-    }
+/// The recipe's teacher, or else the model that a stage starts from, labels the unlabelled clips. The model
+/// learns to give those labels for augmented parts of them.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SelfTraining {
+    /// The share of examples that come from unlabelled clips.
+    pub share: f64,
+    /// The share of those clips that is used: the ones that the model is surest of.
+    pub keep: f64,
+    /// The power that their probabilities are raised to.
+    pub sharpen: f32,
+    /// The share of the clips that are to be labelled minor: one bias on all the minor keys is set to give
+    /// it. Without this, whatever lean the model has towards one mode grows with each round.
+    pub minor_share: Option<f64>,
+}
 
-    fn part_gradients(
-        &self,
-        model: &Model,
-        self_labelled: &[Item],
-        count: usize,
-        rng: &mut ChaCha8Rng,
-    ) -> Result<Gradients, Error> {
-        let Stage { crop_seconds, label_smoothing, self_training, batch, .. } = *self.stage;
-        let short = rng.random_bool(SHORT_CROP_CHANCE);
-        let seconds =
-            if short { rng.random_range(SHORTEST_CROP_SECONDS..=crop_seconds) } else { crop_seconds };
-        let frames = (seconds / self.sampler.front_end.hop_seconds()).round() as usize;
-
-        let (mut values, mut targets) = (Vec::new(), Vec::new());
-        for _ in 0..count {
-            let unlabelled = self_training.is_some_and(|settings| rng.random_bool(settings.share));
-            let pool = if unlabelled { self_labelled } else { &self.corpus.training };
-            let item =
-                pool.choose(rng).ok_or(Error::Nothing("unlabelled audio with a key to self-train on"))?;
-            let (features, target) = self.sampler.example(item, frames, rng)?;
-            values.extend(features.into_raw_vec_and_offset().0);
-            targets.push(target.smoothed(label_smoothing));
-        }
-
-        let features = Tensor::from_vec(values, (count, frames, ()), model.device())?;
-        let loss = (loss(&model.forward(&features)?.mean(1)?, &targets)? / batch as f64)?;
-        let store = loss.backward()?;
-        let gradients = model.weights().values().map(|weight| store.get(weight).map(Tensor::detach));
-        let gradients =
-            gradients.collect::<Option<_>>().ok_or(Error::Nothing("gradient for one of the weights"))?;
-        Ok((loss.to_scalar()?, gradients))
+impl Default for SelfTraining {
+    fn default() -> Self {
+        Self { share: 0.5, keep: 1.0, sharpen: 4.0, minor_share: None }
     }
 }

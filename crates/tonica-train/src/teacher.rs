@@ -1,36 +1,70 @@
-//! Labels for unlabelled clips, from the model itself.
+//! Labels for unlabelled clips, from a trained model.
 
 use rayon::prelude::*;
 use tonica_data::Clip;
-use tonica_key::{Key, Mode};
+use tonica_detect::Estimate;
+use tonica_key::{Key, Mode, scores::transposed};
 use tonica_models::Model;
 
-use crate::{Error, Event, Observer, SelfTraining, corpus::Item, loss::Target, validation::windows};
+use crate::{
+    Error, Event, Observer, SelfTraining,
+    corpus::{Item, Unlabelled},
+    loss::Target,
+    validation::windows,
+};
 
-/// The teacher hears each clip at these transpositions, which makes it a little better than its student.
+/// A model hears each clip at these transpositions, which makes its labels a little better than its answers.
 const SEMITONES: [i32; 3] = [-3, 0, 2];
 
-/// The clips that the model is surest of, with its sharpened probabilities as their labels.
+/// A clip's key scores and its chance of being tonal.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Opinion {
+    scores: [f32; Key::COUNT],
+    tonal: f32,
+}
+
+impl Opinion {
+    fn add(&mut self, weight: f32, other: Self) {
+        self.tonal += weight * other.tonal;
+        self.scores.iter_mut().zip(other.scores).for_each(|(sum, score)| *sum += weight * score);
+    }
+}
+
+impl From<Estimate> for Opinion {
+    fn from(estimate: Estimate) -> Self {
+        // The label is for crops from anywhere, so it is of the whole clip and not of its longest section.
+        let whole = estimate.probabilities_within(0.0..f64::INFINITY).unwrap_or(estimate.probabilities);
+        let scores = whole.map(|probability| probability.max(1e-12).ln());
+        Self { scores, tonal: estimate.key.is_some().into() }
+    }
+}
+
+/// The clips that the model is surest of, with its sharpened probabilities as the labels.
 pub(crate) fn label(
     model: &Model,
-    clips: &[Clip],
+    clips: &[Unlabelled],
     settings: SelfTraining,
     observe: Observer,
 ) -> Result<Vec<Item>, Error> {
     observe(Event::Started { task: "labelling", total: clips.len() });
-    let heard = clips.par_iter().map(|clip| listen(model, clip)).inspect(|_| observe(Event::Advanced(1)));
-    let mut heard = heard.collect::<Result<Vec<_>, _>>()?;
+    let heard = clips.par_iter().map(|Unlabelled { item, taught }| {
+        observe(Event::Advanced(1));
+        Ok((item, taught.map_or_else(|| listen(model, &item.clip), Ok)?))
+    });
+    let mut heard = heard.collect::<Result<Vec<_>, Error>>()?;
     // A library holds spoken word and sound effects too, and no key should be learnt from them.
-    heard.retain(|it| it.tonal >= 0.5);
-    let bias = settings.minor_share.map_or(0.0, |share| minor_bias(&heard, share));
+    heard.retain(|(_, opinion)| opinion.tonal >= 0.5);
+    let bias = settings.minor_share.map_or(0.0, |share| minor_bias(heard.iter().map(|it| it.1), share));
 
     let mut ranked: Vec<(f32, Item)> = Vec::new();
-    for Heard { clip, scores, .. } in heard {
+    for (item, Opinion { scores, .. }) in heard {
         let scores =
             Key::ALL.map(|key| scores[key.index()] + if key.mode == Mode::Minor { bias } else { 0.0 });
         let sureness = Target::from_scores(&scores, 1.0).keys.into_iter().fold(0.0, f32::max);
-        let target = Target::from_scores(&scores, settings.sharpen);
-        ranked.push((sureness, Item { clip: clip.clone(), target, segments: Vec::new() }));
+        ranked.push((
+            sureness,
+            Item { target: Target::from_scores(&scores, settings.sharpen), ..item.clone() },
+        ));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranked.truncate((ranked.len() as f64 * settings.keep).ceil() as usize);
@@ -38,34 +72,24 @@ pub(crate) fn label(
 }
 
 /// What to add to the scores of the minor keys for `share` of the clips to be minor.
-fn minor_bias(heard: &[Heard], share: f64) -> f32 {
+fn minor_bias(heard: impl Iterator<Item = Opinion>, share: f64) -> f32 {
     let best = |scores: &[f32]| scores.iter().copied().fold(f32::MIN, f32::max);
-    let mut major_leads: Vec<f32> =
-        heard.iter().map(|it| best(&it.scores[..12]) - best(&it.scores[12..])).collect();
-    major_leads.sort_by(f32::total_cmp);
-    major_leads.get((share * heard.len() as f64) as usize).or(major_leads.last()).copied().unwrap_or(0.0)
+    let mut leads: Vec<f32> = heard.map(|it| best(&it.scores[..12]) - best(&it.scores[12..])).collect();
+    leads.sort_by(f32::total_cmp);
+    leads.get((share * leads.len() as f64) as usize).or(leads.last()).copied().unwrap_or(0.0)
 }
 
-/// A clip's mean key scores and chance of being tonal.
-struct Heard<'a> {
-    clip: &'a Clip,
-    scores: [f32; Key::COUNT],
-    tonal: f32,
-}
-
-fn listen<'a>(model: &Model, clip: &'a Clip) -> Result<Heard<'a>, Error> {
-    let (mut scores, mut tonal) = ([0.0; Key::COUNT], 0.0);
+fn listen(model: &Model, clip: &Clip) -> Result<Opinion, Error> {
+    let mut mean = Opinion::default();
     for window in windows(model, clip) {
         let weight = window.len() as f32 / (clip.frames() * SEMITONES.len()) as f32;
-        let magnitudes = clip.read(window)?;
+        let frames = clip.read(window)?;
         for semitones in SEMITONES {
-            let prediction =
-                model.predict(magnitudes.view(), clip.tuning_cents() - 100.0 * semitones as f32)?;
-            tonal += weight * prediction.tonal;
-            for key in Key::ALL {
-                scores[key.index()] += weight * prediction.keys[key.transpose(semitones).index()];
-            }
+            let cents = clip.tuning_cents() - 100.0 * semitones as f32;
+            let heard = model.classify(model.spec().front_end.features(frames.view(), cents).view())?;
+            let scores = transposed(&heard.keys, -semitones);
+            mean.add(weight, Opinion { scores, tonal: heard.tonal.unwrap_or(1.0) });
         }
     }
-    Ok(Heard { clip, scores, tonal })
+    Ok(mean)
 }

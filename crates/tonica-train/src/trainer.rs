@@ -6,8 +6,8 @@ use tonica_models::{Model, Spec};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
-    CurvePoint, Error, Observer, Recipe, Sources, calibration::calibrated, corpus::Corpus, sampler::Sampler,
-    stage::StageRun,
+    CurvePoint, Error, Observer, Recipe, Sources, calibration::calibrated, corpus::Corpus, run::StageRun,
+    sampler::Sampler,
 };
 
 /// Runs a [`Recipe`]. On a CPU, the same recipe and audio give the same model on any number of threads,
@@ -54,19 +54,20 @@ impl Trainer {
         let recipe = &self.recipe;
         let mut model = self.first_model()?.to_device(&self.device)?;
         let front_end = model.spec().front_end;
-        let features = FeatureCache::open(self.cache.join("features"), front_end.cqt)?;
+        let features = FeatureCache::open(self.cache.join("features"), recipe.widened(&front_end)?)?;
         let corpus = Corpus::load(sources, recipe, &features, observe)?;
         if corpus.unlabelled.is_empty() && recipe.stages.iter().any(|stage| stage.self_training.is_some()) {
             return Err(Error::Nothing("unlabelled audio for the recipe's self-training"));
         }
-        let sampler = Sampler { front_end, augmentation: recipe.augmentation };
+        let sampler = Sampler { front_end, axis: model.axis(), augmentation: recipe.augmentation };
 
         // A checkpoint is named by all that led to it, so it can never be resumed by a different run.
         let checkpoints = self.cache.join("checkpoints");
         fs::create_dir_all(&checkpoints).map_err(Error::io(&checkpoints))?;
         let mut history = Xxh3::new();
         let origin = (env!("CARGO_PKG_VERSION"), model.fingerprint(), corpus.fingerprint(), recipe.seed);
-        history.update(format!("{origin:?} {:?} {:?}", model.spec(), recipe.augmentation).as_bytes());
+        let hearing = (model.spec(), recipe.widen_semitones, recipe.augmentation);
+        history.update(format!("{origin:?} {hearing:?}").as_bytes());
 
         let mut curve = Vec::new();
         for (number, stage) in (1..).zip(recipe.stages.iter().flat_map(|stage| repeat_n(stage, stage.rounds)))

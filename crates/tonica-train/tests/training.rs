@@ -1,6 +1,7 @@
 //! Small runs on music from the built-in voices.
 
 use std::{
+    f64::consts::TAU,
     fs,
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
@@ -8,8 +9,11 @@ use std::{
 };
 
 use tempfile::TempDir;
-use tonica_data::{Dataset, audio_files};
-use tonica_train::{Error, Event, Observer, Recipe, Sources, Trained, Trainer};
+use tonica_data::{Balancing, Dataset, audio_files};
+use tonica_dsp::HpcpParams;
+use tonica_key::Key;
+use tonica_models::{Architecture, Builtin, FrontEnd, Model, TransformerConfig};
+use tonica_train::{Error, Event, Music, Observer, Recipe, Sources, Trained, Trainer};
 
 const RECIPE: &str = r#"
     seed = 1
@@ -99,7 +103,7 @@ fn what_is_missing_is_named() {
     let mut run = Run::new();
     let sheet = run.folder.path().join("labels.csv");
     fs::write(&sheet, "file,key\nlost.wav,C\nalso-lost.wav,D\n").unwrap();
-    run.sources.add_labelled(Dataset::from_csv(&sheet).unwrap(), Vec::new());
+    run.sources.add_labelled(Dataset::from_csv(&sheet).unwrap());
     let message = run.train(1, &|_| ()).unwrap_err().to_string();
     assert!(message.starts_with("2 of the labelled files") && message.contains("lost.wav"), "{message}");
 
@@ -111,11 +115,108 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
-fn the_embedded_model_has_the_architecture_and_front_end_of_its_recipe() {
-    let (recipe, model) = (Recipe::default_model(), tonica_models::Model::embedded().unwrap());
-    assert_eq!(recipe.architecture.as_ref(), Some(&model.spec().architecture));
-    assert_eq!(recipe.front_end, model.spec().front_end);
-    for recipe in [recipe, Recipe::fine_tuning()] {
-        Trainer::new(recipe, "unused").unwrap();
+fn each_embedded_model_has_the_architecture_and_front_end_of_its_recipe() {
+    for builtin in Builtin::ALL {
+        let (recipe, model) = (Recipe::of(builtin), Model::builtin(builtin).unwrap());
+        assert_eq!(recipe.architecture.as_ref(), Some(&model.spec().architecture));
+        assert_eq!(recipe.front_end, model.spec().front_end);
     }
+    Recipe::names().for_each(|name| Recipe::named(name).expect(name).check().unwrap());
+}
+
+#[test]
+fn the_published_recipes_have_the_published_settings() {
+    for name in ["paper-om1", "paper-om2", "paper-om3"] {
+        assert_eq!(Recipe::named(name).unwrap().front_end, FrontEnd::paper());
+    }
+    let slides = Recipe::named("slides").unwrap();
+    assert_eq!(slides.architecture, Some(Architecture::Transformer(TransformerConfig::SLIDES)));
+    assert_eq!(slides.front_end.transform, HpcpParams::slides().into());
+}
+
+/// Each original is in C major, so only its copies can teach the other keys.
+#[test]
+fn copies_teach_the_keys_that_the_pieces_lack_whether_audio_or_features_are_shifted() {
+    let folder = TempDir::new().unwrap();
+    let mut sheet = "file,key,split\n".to_owned();
+    for (index, semitones) in [0, 0, 1, 3, 5, 6, 8, 11].into_iter().enumerate() {
+        let hz = [48, 55, 60, 64]
+            .map(|note| 440.0 * (f64::from(note + (semitones + 5) % 12 - 5 - 69) / 12.0).exp2());
+        let sample =
+            |n: usize| hz.iter().map(|hz| (TAU * hz * (n + index) as f64 / 8e3).sin() as f32 / 5.0).sum();
+        let samples: Vec<f32> = (0..24_000).map(sample).collect();
+        tonica_audio::write_wav(folder.path().join(format!("{index}.wav")), &samples, 8_000).unwrap();
+        sheet += &format!(
+            "{index}.wav,{},{}\n",
+            Key::ALL[semitones as usize],
+            if index < 2 { "train" } else { "val" }
+        );
+    }
+    fs::write(folder.path().join("labels.csv"), sheet).unwrap();
+    let mut sources = Sources::default();
+    sources.add_labelled(Dataset::open(folder.path()).unwrap());
+
+    let score = |balancing, shift_audio| {
+        let mut recipe = Recipe::named("paper-om3").unwrap();
+        (recipe.balancing, recipe.shift_audio) = (balancing, shift_audio);
+        (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].crop_seconds) = (60, 12, 2.0);
+        let trained = Trainer::new(recipe, folder.path()).unwrap().train(&sources, &|_| ()).unwrap();
+        trained.curve.last().unwrap().validation_score
+    };
+    assert!(score(Balancing::None, false) < 30.0);
+    assert_eq!([score(Balancing::Balanced, false), score(Balancing::Balanced, true)], [100.0; 2]);
+}
+
+#[test]
+fn a_transformer_learns_from_padded_clips_and_a_teacher() {
+    let mut run = Run::new();
+    let mut recipe = Recipe::of(Builtin::Transformer);
+    (recipe.validation_share, recipe.teacher) = (0.25, Some("profile".into()));
+    (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].clip_beats) = (150, 8, Some(6));
+    run.recipe = recipe;
+    let curve = run.train(2, &|_| ()).unwrap().curve;
+    assert!(curve[curve.len() - 1].validation_score > 25.0, "{curve:?}");
+}
+
+#[test]
+fn fine_tuning_that_only_does_harm_gives_the_model_back() {
+    let (run, start) = (Run::new(), Model::builtin(Builtin::Equivariant).unwrap());
+    let mut recipe = Recipe::fine_tuning();
+    (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].learning_rate) = (2, 2, 0.1);
+    let trainer = Trainer::new(recipe, run.folder.path()).unwrap().starting_from(start.clone());
+    assert_eq!(trainer.train(&run.sources, &|_| ()).unwrap().model.fingerprint(), start.fingerprint());
+}
+
+#[test]
+fn held_out_files_in_an_unlabelled_folder_are_not_labelled() {
+    let labelled = Mutex::new(0);
+    let count = |event: Event| {
+        if let Event::Started { task: "labelling", total } = event {
+            *labelled.lock().unwrap() = total;
+        }
+    };
+    // The folder holds all 60 pieces, of which a quarter are for validation.
+    Run::new().train(2, &count).unwrap();
+    assert_eq!(labelled.into_inner().unwrap(), 45);
+}
+
+#[test]
+fn midi_pieces_that_any_corpus_tests_on_or_that_are_excluded_are_not_rendered() {
+    let folder = TempDir::new().unwrap();
+    let midi = b"MThd\0\0\0\x06\0\0\0\x01\0\x18MTrk\0\0\0\x0c\0\x90\x3e\x60\x60\x80\x3e\0\0\xff\x2f\0";
+    fs::write(folder.path().join("kept.mid"), midi).unwrap();
+    // The other files do not exist, so rendering any of them fails.
+    let rows = "kept.mid,D,train\ntested.mid,D,test\nshared.mid,D,train\nbanned.mid,D,train\n";
+    fs::write(folder.path().join("a.csv"), format!("file,key,split\n{rows}")).unwrap();
+    fs::write(folder.path().join("b.csv"), "file,key,split\nshared.mid,D,test\n").unwrap();
+    let music = |exclude: &str| {
+        let corpora = format!(
+            "{{ labels = 'a.csv', excerpts = 4, exclude = [{exclude}] }}, {{ labels = 'b.csv', excerpts = 0 }}"
+        );
+        let music: Music =
+            toml::from_str(&format!("seed = 1\nseconds = 2\ngenerated = 0\nmidi = [{corpora}]")).unwrap();
+        music.add_to(&mut Sources::default(), folder.path(), folder.path(), &|_| ())
+    };
+    music("'banned'").unwrap();
+    assert!(music("").unwrap_err().to_string().contains("banned.mid"));
 }
