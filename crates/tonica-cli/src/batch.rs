@@ -1,4 +1,4 @@
-//! Detection on many files at once, with the results in input order.
+//! Work on many files at once, with the results in input order.
 
 use std::{
     io,
@@ -34,7 +34,7 @@ impl Input {
         }
     }
 
-    fn detect(&self, detector: &Detector) -> Outcome {
+    pub fn detect(&self, detector: &Detector) -> Outcome {
         let result = match self {
             Self::File(path) => detector.detect_file(path),
             Self::Stdin => detector.detect_reader(io::stdin()),
@@ -49,15 +49,42 @@ impl Input {
     }
 }
 
-/// Calls `each` with every input's outcome as soon as all before it are done, and stops at its first error.
-/// Failures and warnings are also told on standard error.
+/// Calls `each` with every input's outcome, as [`in_order`] does. Failures and warnings are also told on
+/// standard error.
 pub fn detect_all(
     detector: &Detector,
     inputs: &[Input],
     jobs: usize,
     mut each: impl FnMut(&Path, Outcome) -> Result<()>,
 ) -> Result<()> {
-    let bar = progress_bar("detecting", inputs.len());
+    let detector = for_batch(detector, inputs, jobs);
+    in_order(
+        "detecting",
+        inputs,
+        jobs,
+        |input| input.detect(&detector),
+        |path, outcome| {
+            tell_trouble(path, outcome.as_ref().map(|estimate| &estimate.warnings[..]));
+            each(path, outcome)
+        },
+    )
+}
+
+/// Threads that would have no file of their own decode for the others.
+pub fn for_batch(detector: &Detector, inputs: &[Input], jobs: usize) -> Detector {
+    if jobs > inputs.len() { detector.clone().decoding_ahead() } else { detector.clone() }
+}
+
+/// Calls `each` with the result of every input's `work` as soon as all before it are done, and stops at its
+/// first error.
+pub fn in_order<T: Send>(
+    task: &'static str,
+    inputs: &[Input],
+    jobs: usize,
+    work: impl Fn(&Input) -> T + Sync,
+    mut each: impl FnMut(&Path, T) -> Result<()>,
+) -> Result<()> {
+    let bar = progress_bar(task, inputs.len());
     // Whoever takes an input also queues the place where its outcome will arrive, so the queue is in order.
     let (queue, queued) = mpsc::sync_channel(MOST_WAITING);
     let pending = Mutex::new(inputs.iter());
@@ -72,25 +99,22 @@ pub fn detect_all(
         for _ in 0..jobs.min(inputs.len()) {
             scope.spawn(|| {
                 while let Some((input, reply)) = take() {
-                    let _ = reply.send(input.detect(detector));
+                    let _ = reply.send(work(input));
                     bar.inc(1);
                 }
             });
         }
         for (input, arrival) in inputs.iter().zip(queued) {
             let outcome = arrival.recv()?;
-            bar.suspend(|| {
-                tell_trouble(input.path(), &outcome);
-                each(input.path(), outcome)
-            })?;
+            bar.suspend(|| each(input.path(), outcome))?;
         }
         Ok(())
     })
 }
 
-fn tell_trouble(path: &Path, outcome: &Outcome) {
+pub fn tell_trouble(path: &Path, outcome: Result<&[audio::Warning], &String>) {
     match outcome {
-        Ok(estimate) => tell_warnings(path, &estimate.warnings),
+        Ok(warnings) => tell_warnings(path, warnings),
         Err(cause) => note(format_args!("error: {}: {cause}", path.display())),
     }
 }

@@ -2,16 +2,25 @@
 
 mod batch;
 mod console;
+mod dataset;
 mod detect;
+mod draw;
 mod eval;
 mod features;
+mod mirex;
 mod options;
 mod output;
-mod svg;
+mod reproduce;
 mod synth;
+mod tag;
 mod train;
 
-use std::{fmt, io, path::Path, process::ExitCode};
+use std::{
+    fmt,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -20,6 +29,8 @@ const EXAMPLES: &str = "\
 Examples:
   tonica song.mp3
   tonica ~/Music --notation camelot --format csv > keys.csv
+  tonica song.mp3 --changes
+  tonica tag ~/Music --dry-run
   tonica eval labels.csv
   tonica help train";
 
@@ -42,14 +53,28 @@ struct Cli {
 enum Command {
     /// Tell the key of files and folders (the default command)
     Detect(detect::Args),
+    /// Write the key into the tags of files
+    Tag(tag::Args),
     /// Score a model, or another system's answers, against labels
     Eval(eval::Args),
-    /// Export or draw the constant-Q transform or chroma of a file
+    /// Count and balance the keys of datasets
+    #[command(subcommand)]
+    Dataset(dataset::Command),
+    /// Export or draw the CQT, chroma, STFT, HPCP or beats of a file
     Features(features::Args),
     /// Make labelled music for training and testing
     Synth(synth::Args),
     /// Train or fine-tune a model
     Train(train::Args),
+    /// Repeat the experiment of Owers and McLeod (2018) on your datasets
+    Reproduce(reproduce::Args),
+    /// Write one file's key in the form of the MIREX task
+    Mirex(mirex::Args),
+    /// Print the completions for a shell
+    #[command(
+        after_help = "Example:\n  tonica completions bash > ~/.local/share/bash-completion/completions/tonica"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// A mistake in the arguments that their parser cannot see. It ends in the parser's exit code.
@@ -87,6 +112,16 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Features(args)) => features::run(&args),
         Some(Command::Synth(args)) => synth::run(&args),
         Some(Command::Train(args)) => train::run(&args),
+        Some(Command::Dataset(command)) => dataset::run(&command),
+        Some(Command::Reproduce(args)) => reproduce::run(&args),
+        Some(Command::Mirex(args)) => mirex::run(&args),
+        Some(Command::Tag(args)) => tag::run(&args),
+        Some(Command::Completions { shell }) => {
+            // By way of memory, because the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tonica", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
         None => {
             cli.detect.paths.first().map_or(Ok(()), |word| refuse_mistyped_command(word))?;
             detect::run(&cli.detect)

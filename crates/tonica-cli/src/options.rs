@@ -13,12 +13,20 @@ use clap::{
 };
 use tonica::{
     Detector,
-    models::{Model, candle},
+    detect::Locator,
+    models::{Builtin, Model, candle},
 };
 
 use crate::Usage;
 
-const DEFAULT_MODEL: &str = Detector::MODEL_NAMES[0];
+pub const DEFAULT_MODEL: &str = Builtin::Equivariant.name();
+pub const MODEL_HELP: &str = "equivariant, profile, krumhansl, logistic (om3), cnn (om2), cnn-gru (om1), transformer, or a file from `tonica train`";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TableFormat {
+    Text,
+    Json,
+}
 
 /// Parses one of a library's named values, and lists the names in the help.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -44,10 +52,12 @@ impl Jobs {
 
     /// Holds the libraries' own parallel work to the same number.
     pub fn limit_threads(&self) -> Result<()> {
-        if let Some(jobs) = self.jobs {
-            rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global()?;
-        }
-        Ok(())
+        if self.jobs.is_some() { self.start_threads() } else { Ok(()) }
+    }
+
+    /// Starts that many threads for the libraries, whatever the environment asks for.
+    pub fn start_threads(&self) -> Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.count()).build_global()?)
     }
 }
 
@@ -72,13 +82,22 @@ impl Device {
         }
         open(0).with_context(|| format!("cannot use the {feature} device; try `--device cpu`"))
     }
+
+    pub fn detector(self, model: &OsStr) -> Result<Detector> {
+        if self != Self::Cpu {
+            return Ok(Detector::with_model(neural_model(model)?.to_device(&self.open()?)?));
+        }
+        Detector::load(model).map_err(|error| match error {
+            tonica::Error::UnknownModel { .. } => Usage::new(error).into(),
+            other => other.into(),
+        })
+    }
 }
 
 #[derive(Debug, Args)]
 pub struct DetectorChoice {
-    /// equivariant (a neural network), profile or krumhansl (key profiles), or a file from `tonica train`
-    #[arg(short, long, default_value = DEFAULT_MODEL)]
-    pub model: OsString,
+    #[arg(short, long, default_value = DEFAULT_MODEL, help = MODEL_HELP)]
+    model: OsString,
     /// Where a neural model runs
     #[arg(long, value_enum, default_value = "cpu")]
     device: Device,
@@ -86,26 +105,39 @@ pub struct DetectorChoice {
 
 impl DetectorChoice {
     pub fn load(&self) -> Result<Detector> {
-        if self.device != Device::Cpu {
-            return Ok(Detector::with_model(neural_model(&self.model)?.to_device(&self.device.open()?)?));
-        }
-        Detector::load(&self.model).map_err(|error| match error {
-            tonica::Error::UnknownModel { .. } => Usage::new(error).into(),
-            other => other.into(),
-        })
+        self.device.detector(&self.model)
     }
 }
 
-/// The embedded model by its name, or the model in a file.
-pub fn neural_model(name: &OsStr) -> Result<Model> {
-    if name == DEFAULT_MODEL {
-        Ok(Model::embedded()?)
-    } else if Path::new(name).exists() {
-        Ok(Model::load(name)?)
-    } else {
-        bail!(Usage(format!(
-            "`{}` is not a neural model; give {DEFAULT_MODEL} or a model file",
-            name.display()
-        )))
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Key changes")]
+pub struct Changes {
+    /// Follow the key over time
+    #[arg(id = "changes", long)]
+    pub wanted: bool,
+    /// Place the changes by a key for each clip and a sliding window, as in the slides of Wang et al.
+    #[arg(long, requires = "changes")]
+    locator: bool,
+    /// The beats in each of the locator's clips
+    #[arg(long, value_name = "N", default_value_t = 32, requires = "locator")]
+    clip_beats: usize,
+    /// How many times as probable as the old key the new one is where the locator puts a change
+    #[arg(long, default_value_t = 1.0, requires = "locator")]
+    ratio: f32,
+}
+
+impl Changes {
+    pub fn apply(&self, detector: Detector) -> Result<Detector> {
+        let locator = Locator::new(self.clip_beats, self.ratio).map_err(Usage::new)?;
+        Ok(if self.locator { detector.locating(locator) } else { detector })
     }
+}
+
+/// A built-in model by its name, or the model in a file.
+pub fn neural_model(name: &OsStr) -> Result<Model> {
+    if name.to_str().and_then(Builtin::named).is_none() && !Path::new(name).exists() {
+        let names = Builtin::ALL.map(Builtin::name).join(", ");
+        bail!(Usage(format!("`{}` is not a neural model; give {names} or a model file", name.display())));
+    }
+    Ok(Model::open(name)?)
 }

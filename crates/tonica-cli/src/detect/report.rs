@@ -1,4 +1,4 @@
-//! One line of text, JSON or CSV for each file.
+//! What is printed for each file.
 
 use std::{
     io::{self, Write},
@@ -9,9 +9,10 @@ use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 use tonica::{Estimate, Key, Notation, data::NO_KEY};
 
+use super::timeline::{self, Span};
 use crate::{
     batch::Outcome,
-    console::printable,
+    console::{path_text, printable},
     output::{csv_text, rounded, write_csv_row, write_json_line},
 };
 
@@ -33,6 +34,8 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    /// One file's timeline, as Audacity imports labels
+    Lab,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +43,7 @@ pub struct Report {
     pub format: Format,
     pub notation: Notation,
     pub probabilities: bool,
+    pub changes: bool,
 }
 
 /// What JSON and CSV say of a file that was read.
@@ -52,6 +56,8 @@ struct Answer<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     duration: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    segments: Option<Vec<Span>>,
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
     probabilities: Vec<(String, f64)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -82,16 +88,24 @@ impl Report {
         if self.format != Format::Csv {
             return Ok(());
         }
+        if self.changes {
+            return write_csv_row(out, timeline::COLUMNS);
+        }
         let keys = self.listed_keys().iter().map(|key| key.name(self.notation));
         write_csv_row(out, COLUMNS.map(String::from).into_iter().chain(keys))
     }
 
     pub fn write(&self, out: &mut impl Write, path: &Path, outcome: &Outcome) -> io::Result<()> {
-        let path = &*path.to_string_lossy();
+        let path = &*path_text(path);
         match (self.format, outcome) {
-            (Format::Text, Ok(estimate)) => writeln!(out, "{}\t{}", printable(path), self.text(estimate)),
+            (Format::Text, Ok(estimate)) => {
+                writeln!(out, "{}\t{}", printable(path), self.text(estimate))?;
+                if self.changes { timeline::write_text(out, estimate, self.notation) } else { Ok(()) }
+            }
+            (Format::Lab, Ok(estimate)) => timeline::write_lab(out, estimate, self.notation),
             // The error is on standard error already.
-            (Format::Text, Err(_)) => Ok(()),
+            (Format::Text | Format::Lab, Err(_)) => Ok(()),
+            (Format::Csv, _) if self.changes => timeline::write_csv(out, path, outcome, self.notation),
             (Format::Json, Ok(estimate)) => write_json_line(out, &self.answer(path, estimate)),
             (Format::Json, Err(error)) => write_json_line(out, &Failure { path, error }),
             (Format::Csv, Ok(estimate)) => write_csv_row(out, self.answer(path, estimate).cells()),
@@ -132,6 +146,7 @@ impl Report {
             }),
             reason: estimate.reason.map(|reason| reason.to_string()),
             duration: rounded(estimate.duration, 3),
+            segments: self.changes.then(|| timeline::spans(estimate, self.notation)),
             probabilities: self.listed_keys().iter().map(probability).collect(),
             warnings: estimate.warnings.iter().map(ToString::to_string).collect(),
         }

@@ -1,10 +1,16 @@
 //! `tonica eval`: scores answers against labels.
 
 mod answers;
+pub mod report;
 mod scores;
 mod table;
+mod timelines;
 
-use std::{io, path::PathBuf};
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
@@ -13,11 +19,14 @@ use tonica::{
     mirex::{self, Scorer},
 };
 
-use self::scores::{Scored, Scores};
+pub use self::answers::System;
+use self::{scores::Scores, timelines::Timelines};
 use crate::{
+    Usage,
     console::note,
-    options::{DetectorChoice, Jobs},
-    output::{check_writable, write_json_line},
+    dataset,
+    options::{Changes, DEFAULT_MODEL, Device, Jobs, MODEL_HELP, TableFormat},
+    output::{check_writable, create_folder, write_json_line},
 };
 
 const EXAMPLES: &str = "\
@@ -25,23 +34,29 @@ Examples:
   tonica eval labels.csv
   tonica eval labels.csv --model mine.safetensors --split test --format json
   tonica eval labels.csv --predictions other-tool.csv
-  tonica eval labels.csv --against other-tool.csv --save-predictions ours.csv";
+  tonica eval labels.csv --against other-tool.csv --save-predictions ours.csv
+  tonica eval gtzan:GTZAN giantsteps:GiantSteps -m om1 -m om2 -m om3 --report report
+  tonica eval segments.csv --changes";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A CSV with file and key columns, a folder with a labels.csv, or a folder of folders named by key
-    #[arg(value_name = "DATASET", required = true)]
+    #[arg(value_name = "DATASET", required = true, help = dataset::HELP)]
     datasets: Vec<PathBuf>,
-    /// Score the answers in this file,key sheet, and read no audio
-    #[arg(long, value_name = "CSV", conflicts_with_all = ["model", "device", "save_predictions"])]
-    predictions: Option<PathBuf>,
+    #[arg(short, long, help = format!("{MODEL_HELP}; may be repeated [default: {DEFAULT_MODEL}]"))]
+    model: Vec<OsString>,
+    /// Score the answers in this file,key or file,start,end,key sheet, and read no audio; may be repeated
+    #[arg(long, value_name = "CSV")]
+    predictions: Vec<PathBuf>,
     /// Compare, file by file, with the answers in this sheet
     #[arg(long, value_name = "CSV")]
     against: Option<PathBuf>,
-    /// Keep the model's answers in this sheet
+    /// Keep the answers of the one model in this sheet
     #[arg(long, value_name = "CSV")]
     save_predictions: Option<PathBuf>,
+    /// Write tables and figures to this folder, with an index.html
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
     /// Which fifths earn half a point: both as in MIREX, or above as in mir_eval
     #[arg(long, value_enum, default_value = "both")]
     fifths: Fifths,
@@ -52,12 +67,15 @@ pub struct Args {
     #[arg(long)]
     skip_missing: bool,
     /// How to print the scores
-    #[arg(short, long, value_enum, default_value = "text")]
-    format: Format,
-    #[command(flatten)]
-    detector: DetectorChoice,
+    #[arg(long, value_enum, default_value = "text")]
+    format: TableFormat,
+    /// Where a neural model runs
+    #[arg(long, value_enum, default_value = "cpu")]
+    device: Device,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -66,52 +84,52 @@ enum Fifths {
     Above,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    let labels = args.labels()?;
-    let dataset = Dataset { examples: labels.examples.iter().filter(|it| args.wants(it)).cloned().collect() };
-    let from_sheet = |sheet: &PathBuf| answers::from_sheet(sheet, &labels, |example| args.wants(example));
-    if let Some(path) = &args.save_predictions {
-        let sheets = args.datasets.iter().filter_map(|path| Dataset::sheet_at(path));
-        let audio = dataset.examples.iter().map(|example| example.path.clone());
-        let model = PathBuf::from(&args.detector.model);
-        check_writable(path, sheets.chain(args.against.clone()).chain([model]).chain(audio))?;
+    let labels = dataset::open(&args.datasets)?;
+    let mut examples: Vec<Example> = labels.examples.iter().filter(|it| args.wants(it)).cloned().collect();
+    args.check(&labels, &examples)?;
+    let from_sheet = |sheet: &PathBuf| System::from_sheet(sheet, &labels, |example| args.wants(example));
+    let mut rival = args.against.as_ref().map(from_sheet).transpose()?;
+    let mut systems = args.predictions.iter().map(from_sheet).collect::<Result<Vec<_>>>()?;
+    args.jobs.limit_threads()?;
+    let load = |model| args.changes.apply(args.device.detector(model)?);
+    let (models, save) = (args.models(), args.save_predictions.as_deref().zip(Some(args.changes.wanted)));
+    for (model, detector) in models.iter().zip(models.iter().map(|it| load(it)).collect::<Result<Vec<_>>>()?)
+    {
+        systems.push(System::from_model(
+            &model.to_string_lossy(),
+            &detector,
+            &examples,
+            args.jobs.count(),
+            save,
+        )?);
     }
-    let rival = args.against.as_ref().map(from_sheet).transpose()?;
-    let answers = match &args.predictions {
-        Some(sheet) => from_sheet(sheet)?,
-        None => {
-            args.jobs.limit_threads()?;
-            let save = args.save_predictions.as_deref();
-            answers::from_model(&args.detector.load()?, &dataset, args.jobs.count(), save)?
-        }
-    };
-
-    let scored = dataset.examples.iter().enumerate().filter_map(|(index, example)| {
-        let rival = match &rival {
-            Some(rival) => Some(rival[index]?),
-            None => None,
-        };
-        Some(Scored { example, answer: answers[index]?, rival })
-    });
-    let scored: Vec<Scored> = scored.collect();
-    let skipped = args.count_skipped(scored.len(), dataset.examples.len())?;
+    let skipped = answers::keep_answered(&mut examples, systems.iter_mut().chain(&mut rival).collect());
+    args.check_skipped(examples.len(), skipped)?;
 
     let fifths = match args.fifths {
         Fifths::Both => mirex::Fifths::Both,
         Fifths::Above => mirex::Fifths::Above,
     };
-    let scores = Scores::new(Scorer { fifths, ..Scorer::default() }, &scored, skipped)?;
-    let mut out = io::stdout().lock();
-    match args.format {
-        Format::Text => Ok(table::write(&mut out, &scores)?),
-        Format::Json => Ok(write_json_line(&mut out, &scores)?),
+    let scorer = Scorer { fifths, ..Scorer::default() };
+    if let Some(folder) = &args.report {
+        report::write(folder, &examples, &systems, scorer)?;
     }
+    let mut out = io::stdout().lock();
+    for (index, system) in systems.iter().enumerate() {
+        let mut scores = Scores::new(scorer, &examples, system, rival.as_ref(), skipped)?;
+        if args.changes.wanted {
+            scores.changes = Some(Timelines::new(&examples, &labels.timelines, system, fifths)?);
+        }
+        match args.format {
+            TableFormat::Text => {
+                write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+                table::write(&mut out, &scores)?;
+            }
+            TableFormat::Json => write_json_line(&mut out, &scores)?,
+        }
+    }
+    Ok(())
 }
 
 impl Args {
@@ -119,29 +137,38 @@ impl Args {
         self.split.is_none() || example.split == self.split
     }
 
-    /// The examples of every split. Those whose sheet names no dataset are put under the argument they came from.
-    fn labels(&self) -> Result<Dataset> {
-        let mut datasets = Vec::new();
-        for path in &self.datasets {
-            let mut dataset = Dataset::open(path)?;
-            if let Some(split) = self.split {
-                ensure!(
-                    dataset.examples.iter().any(|example| self.wants(example)),
-                    "{} has no row with `{split}` in a split column; leave out --split to score all of it",
-                    path.display()
-                );
+    fn models(&self) -> Vec<OsString> {
+        let none_named = self.model.is_empty() && self.predictions.is_empty();
+        if none_named { vec![DEFAULT_MODEL.into()] } else { self.model.clone() }
+    }
+
+    /// Whatever can be refused before the work.
+    fn check(&self, labels: &Dataset, examples: &[Example]) -> Result<()> {
+        if let Some(split) = self.split {
+            let unsplit = labels.examples.iter().find(|example| example.split.is_none());
+            if let Some(name) = unsplit.and_then(|it| it.dataset.as_ref()).filter(|_| !examples.is_empty()) {
+                note(format_args!("warning: {name} has rows without a split, which are left out"));
             }
-            for example in &mut dataset.examples {
-                example.dataset.get_or_insert_with(|| path.display().to_string());
-            }
-            datasets.push(dataset);
+            ensure!(
+                !examples.is_empty(),
+                "there is no row with `{split}` in a split column; leave out --split to score all"
+            );
         }
-        Ok(Dataset::concat(datasets)?)
+        if let Some(path) = &self.save_predictions {
+            if self.models().len() != 1 {
+                bail!(Usage::new("--save-predictions needs exactly one model"));
+            }
+            let sheets =
+                dataset::sheets(&self.datasets).chain(self.against.clone()).chain(self.predictions.clone());
+            let audio = examples.iter().map(|example| example.path.clone());
+            check_writable(path, sheets.chain(self.model.iter().map(PathBuf::from)).chain(audio))?;
+        }
+        self.report.as_deref().map_or(Ok(()), create_folder)
     }
 
     /// A score over some of the files is not the dataset's score, so it has to be asked for.
-    fn count_skipped(&self, answered: usize, labelled: usize) -> Result<usize> {
-        let skipped = labelled - answered;
+    fn check_skipped(&self, answered: usize, skipped: usize) -> Result<()> {
+        let labelled = answered + skipped;
         ensure!(answered > 0, "none of the {labelled} labelled files has an answer; check the paths");
         if skipped > 0 {
             let problem = format!("there is no answer for {skipped} of the {labelled} labelled files");
@@ -150,6 +177,6 @@ impl Args {
             }
             note(format_args!("warning: {problem}; the score is that of the rest"));
         }
-        Ok(skipped)
+        Ok(())
     }
 }

@@ -9,26 +9,14 @@ use tonica::{
     mirex::{Confusion, Fifths, Interval, Pair, Relation, Scorer, Summary},
 };
 
-use super::answers::Answer;
+use super::{System, timelines::Timelines};
 use crate::output::rounded;
 
 const CONFIDENCE_BANDS: usize = 5;
 
-/// A file that every system has answered for.
-pub struct Scored<'a> {
-    pub example: &'a Example,
-    pub answer: Answer,
-    pub rival: Option<Answer>,
-}
-
-impl Scored<'_> {
-    fn pair(&self, answer: Answer) -> Pair {
-        Pair { reference: self.example.key, estimate: answer.key }
-    }
-}
-
 #[derive(Serialize)]
 pub struct Scores {
+    pub model: String,
     #[serde(flatten)]
     pub overall: Group,
     pub skipped: usize,
@@ -39,6 +27,8 @@ pub struct Scores {
     pub calibration: Option<Calibration>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub against: Option<Against>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Timelines>,
     confusion: Matrix,
 }
 
@@ -84,20 +74,28 @@ struct Matrix {
 }
 
 impl Scores {
-    pub fn new(scorer: Scorer, files: &[Scored], skipped: usize) -> Result<Self> {
-        let pairs: Vec<Pair> = files.iter().map(|file| file.pair(file.answer)).collect();
+    pub fn new(
+        scorer: Scorer,
+        examples: &[Example],
+        system: &System,
+        rival: Option<&System>,
+        skipped: usize,
+    ) -> Result<Self> {
+        let pairs = system.pairs(examples, |_| true);
         let summary = scorer.summarize(&pairs)?;
-        let names = files.iter().map(|file| file.example.dataset.clone().unwrap_or_default());
+        let names = examples.iter().map(|example| example.dataset.clone().unwrap_or_default());
         let datasets = scorer.breakdown(names.zip(pairs.iter().copied()));
-        let rival: Option<Vec<Pair>> = files.iter().map(|file| Some(file.pair(file.rival?))).collect();
+        let rival = rival.map(|rival| rival.pairs(examples, |_| true));
         let name = |class: Option<tonica::Key>| class.map_or(NO_KEY.to_owned(), |key| key.to_string());
         Ok(Self {
+            model: system.name.clone(),
+            changes: None,
             overall: Group::new(&summary),
             skipped,
             fifths: if scorer.fifths == Fifths::Both { "both" } else { "above" },
             kinds: Relation::ALL.map(|kind| (kind.name(), summary.confusion.count_of(kind))).into(),
             datasets: datasets.into_iter().map(|(name, summary)| (name, Group::new(&summary))).collect(),
-            calibration: Calibration::new(files),
+            calibration: Calibration::new(examples, system),
             against: rival.map(|rival| Against::new(scorer, &pairs, &rival)).transpose()?,
             confusion: Matrix {
                 keys: Confusion::classes().map(name).collect(),
@@ -116,14 +114,14 @@ impl Group {
 
 impl Calibration {
     /// `None` for answers that come without a confidence.
-    fn new(files: &[Scored]) -> Option<Self> {
+    fn new(examples: &[Example], system: &System) -> Option<Self> {
         let (mut counts, mut right, mut sum) = ([0; CONFIDENCE_BANDS], [0_u32; CONFIDENCE_BANDS], 0.0);
-        for file in files {
-            let confidence = f64::from(file.answer.confidence?);
-            if file.answer.key.is_some() {
+        for (example, answer) in system.beside(examples) {
+            let confidence = f64::from(answer.confidence?);
+            if answer.key.is_some() {
                 let band = ((confidence * CONFIDENCE_BANDS as f64) as usize).min(CONFIDENCE_BANDS - 1);
                 counts[band] += 1;
-                right[band] += u32::from(file.answer.key == file.example.key);
+                right[band] += u32::from(answer.key == example.key);
                 sum += confidence;
             }
         }
@@ -136,7 +134,7 @@ impl Calibration {
             accuracy: percent(f64::from(right[band]) / counts[band] as f64),
         });
         Some(Self {
-            no_key: files.len() - keyed,
+            no_key: examples.len() - keyed,
             mean_confidence: (keyed > 0).then(|| rounded(sum / keyed as f64, 4)),
             confidence_bands: bands.collect(),
         })
@@ -157,7 +155,7 @@ impl Against {
     }
 }
 
-fn percent(share: f64) -> f64 {
+pub fn percent(share: f64) -> f64 {
     rounded(100.0 * share, 4)
 }
 

@@ -1,16 +1,17 @@
 //! `tonica features`: exports or draws the features of one file.
 
+mod beats;
 mod frames;
 mod picture;
+mod settings;
 mod tables;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use tonica::dsp::{self, CqtParams, Hop};
 
-use self::frames::{Frames, Kind};
+pub use self::{frames::Frames, picture::Picture};
 use crate::{
     Usage,
     output::{File, check_writable, write_file},
@@ -19,7 +20,9 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   tonica features cqt song.mp3 -o song.npy
-  tonica features chroma song.mp3 -o song.svg
+  tonica features hpcp song.mp3 -o song.svg
+  tonica features beats song.mp3 -o beats.csv
+  tonica features stft song.mp3 -o song.npy --window hann --window-len 2048 --fft-len 2048
   tonica features cqt song.mp3 -o song.csv --lowest-hz 55 --octaves 5 --bins-per-octave 12 --hop 512";
 
 #[derive(Debug, clap::Args)]
@@ -32,64 +35,40 @@ pub struct Args {
     /// The file to write: .npy or .csv with a row for each frame, or an .svg drawing
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The settings to start from
-    #[arg(long, value_enum, default_value = "paper")]
-    preset: Preset,
-    /// The centre frequency of the first bin
-    #[arg(long, value_name = "HZ")]
-    lowest_hz: Option<f64>,
-    /// The range, in octaves
-    #[arg(long, value_name = "N", conflicts_with = "bins")]
-    octaves: Option<u8>,
-    /// The range, in bins
-    #[arg(long, value_name = "N")]
-    bins: Option<u16>,
-    /// The number of bins in an octave
-    #[arg(long, value_name = "N")]
-    bins_per_octave: Option<u16>,
-    /// The distance between frames, in samples
-    #[arg(long, value_name = "SAMPLES", conflicts_with = "hop_seconds")]
-    hop: Option<u32>,
-    /// The distance between frames, in seconds
-    #[arg(long, value_name = "SECONDS")]
-    hop_seconds: Option<f64>,
+    #[command(flatten)]
+    settings: settings::Settings,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Preset {
-    /// Owers and McLeod's: 6 octaves from C1, 24 bins each, 5 frames a second
-    Paper,
-    /// The default model's: 7 octaves from A0, 36 bins each, 5 frames a second
-    Equivariant,
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Kind {
+    /// Constant-Q magnitudes, lowest bin first
+    Cqt,
+    /// The 12 pitch classes from C, corrected for the recording's tuning
+    Chroma,
+    /// Short-time Fourier magnitudes
+    Stft,
+    /// The harmonic pitch class profile: 36 bins from C, from the spectrum's peaks
+    Hpcp,
+    /// The times of the beats. The tempo is printed
+    Beats,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
-    let write: fn(&mut File, &Frames) -> Result<()> = match extension.to_str() {
-        Some("npy") => tables::write_npy,
-        Some("csv") => tables::write_csv,
-        Some("svg") => picture::write,
+    let write: fn(&mut File, &Frames) -> Result<()> = match (args.kind, extension.to_str()) {
+        (Kind::Beats, Some("npy")) => beats::write_npy,
+        (Kind::Beats, Some("csv")) => beats::write_csv,
+        (Kind::Beats, Some("svg")) => beats::write_svg,
+        (_, Some("npy")) => tables::write_npy,
+        (_, Some("csv")) => tables::write_csv,
+        (_, Some("svg")) => picture::write,
         _ => bail!(Usage::new("the output's name must end in .npy, .csv or .svg")),
     };
-    let frames = Frames { file: &args.file, kind: args.kind, params: args.params().map_err(Usage::new)? };
-    check_writable(&args.output, [&args.file])?;
-    write_file(&args.output, |out| write(out, &frames))
-}
-
-impl Args {
-    fn params(&self) -> Result<CqtParams, dsp::Error> {
-        let preset = match self.preset {
-            Preset::Paper => CqtParams::paper(),
-            Preset::Equivariant => CqtParams::default_model(),
-        };
-        let per_octave = self.bins_per_octave.map_or(preset.bins_per_octave(), usize::from);
-        let octaves = self.octaves.map_or(preset.bins() / preset.bins_per_octave(), usize::from);
-        preset
-            .to_builder()
-            .lowest_hz(self.lowest_hz.unwrap_or(preset.frequency(0)))
-            .bins_per_octave(per_octave)
-            .bins(self.bins.map_or(octaves * per_octave, usize::from))
-            .hop(self.hop.map(Hop::Samples).or(self.hop_seconds.map(Hop::Seconds)).unwrap_or(preset.hop()))
-            .build()
+    if args.file.as_os_str() == "-" {
+        bail!(Usage::new("features are not read from standard input; name a file"));
     }
+    let transform = args.settings.transform(args.kind).map_err(Usage::new)?;
+    check_writable(&args.output, [&args.file])?;
+    let frames = Frames::open(&args.file, transform, args.kind == Kind::Chroma)?;
+    write_file(&args.output, |out| write(out, &frames))
 }

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use tonica::train::CurvePoint;
 
-use crate::svg::{self, Panel, round_ticks};
+use crate::draw::svg::{self, COLOURS, Panel, round_ticks};
 
-const TRAINING: &str = "#0b69b3";
-const VALIDATION: &str = "#c8500a";
+const TRAINING: &str = COLOURS[0];
+const VALIDATION: &str = COLOURS[5];
 
 pub fn write_csv(out: &mut impl Write, curve: &[CurvePoint]) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
@@ -27,8 +27,7 @@ pub fn write_svg(out: &mut impl Write, curve: &[CurvePoint]) -> io::Result<()> {
     let score = Panel::new(Some(&loss), 240.0, 0.0..steps, 0.0..100.0);
     svg::page(out, &score, |out| {
         loss.axes(out, "Loss", "Step", &round_ticks(top, 6.0))?;
-        loss.legend(out, 1, "training", TRAINING)?;
-        loss.legend(out, 0, "validation", VALIDATION)?;
+        loss.legend(out, &[("training".into(), TRAINING), ("validation".into(), VALIDATION)])?;
         score.axes(out, "MIREX score on the validation split", "Step", &round_ticks(100.0, 5.0))?;
         let mut earlier = 0.0;
         for stage in stages() {

@@ -1,9 +1,12 @@
 //! The recipe that a command line stands for.
 
 use anyhow::{Result, bail};
-use tonica::train::{Recipe, SelfTraining, Stage};
+use tonica::{
+    models::Builtin,
+    train::{Recipe, SelfTraining, Stage},
+};
 
-use super::{Architecture, Args};
+use super::Args;
 use crate::Usage;
 
 /// A small dataset is learnt by heart long before the steps of a full recipe are over.
@@ -14,21 +17,20 @@ const MOST_STEPS: usize = 3000;
 const VALIDATION_FILES: f64 = 100.0;
 const LARGEST_VALIDATION_SHARE: f64 = 0.2;
 
+pub fn builtin(name: &str) -> Result<Builtin, String> {
+    Builtin::named(name).ok_or_else(|| format!("use one of {}", Builtin::ALL.map(Builtin::name).join(", ")))
+}
+
 /// `labelled` is the number of files in the datasets.
 pub fn recipe(args: &Args, labelled: usize) -> Result<Recipe> {
-    let mut recipe = match &args.config {
-        Some(path) => Recipe::load(path)?,
+    let recipe = match &args.config {
+        Some(path) => path.to_str().and_then(Recipe::named).map_or_else(|| Recipe::load(path), Ok)?,
         None => for_own_music(args, labelled),
     };
-    if recipe.architecture.is_none() {
-        recipe.architecture = match args.model {
-            Architecture::Equivariant => Recipe::default_model().architecture,
-        };
+    if recipe.architecture.is_none() && args.from.is_none() {
+        bail!(Usage::new("the recipe has no architecture; name the model to go on from with --from"));
     }
-    recipe.seed = args.seed.unwrap_or(recipe.seed);
-    if let Some(steps) = args.steps {
-        share_steps(&mut recipe.stages, steps as usize);
-    }
+    let recipe = args.training.adjusted(recipe);
     if !args.unlabelled.is_empty() && !self_trains(&recipe) {
         bail!(Usage::new("--unlabelled needs a recipe in which a stage has `self_training`"));
     }
@@ -36,12 +38,16 @@ pub fn recipe(args: &Args, labelled: usize) -> Result<Recipe> {
 }
 
 fn for_own_music(args: &Args, labelled: usize) -> Recipe {
-    let mut recipe = if args.from.is_some() { Recipe::fine_tuning() } else { Recipe::default_model() };
+    let mut recipe =
+        if args.from.is_some() { Recipe::fine_tuning() } else { Recipe::of(args.model.unwrap_or_default()) };
     recipe.music = None;
     recipe.unlabelled.clear();
-    if args.unlabelled.is_empty() {
-        recipe.stages.retain(|stage| stage.self_training.is_none());
-    } else if let Some(mut stage) = recipe.stages.last().copied().filter(|_| !self_trains(&recipe)) {
+    // Those of the built-in recipes suit their own unlabelled clips.
+    recipe.teacher = None;
+    recipe.stages.truncate(1);
+    let mut stage = recipe.stages[0];
+    (recipe.stages[0].self_training, recipe.stages[0].keep_best) = (None, true);
+    if !args.unlabelled.is_empty() {
         stage.steps /= 2;
         stage.self_training = Some(SelfTraining::default());
         recipe.stages.push(stage);
@@ -63,7 +69,7 @@ fn total_steps(stages: &[Stage]) -> f64 {
 }
 
 /// Scales the stages to `total` steps in all, and at least one each.
-fn share_steps(stages: &mut [Stage], total: usize) {
+pub fn share_steps(stages: &mut [Stage], total: usize) {
     let scale = total as f64 / total_steps(stages).max(1.0);
     let (mut planned, mut given) = (0.0, 0);
     for stage in stages {

@@ -19,7 +19,8 @@ fn json_has_keys_reasons_and_errors_in_input_order() {
     scratch.cadence("song.wav", 0);
     scratch.chords("silence.wav", &[vec![], vec![]]);
     scratch.write("text.mp3", "not music");
-    let printed = scratch.run("text.mp3 song.wav silence.wav gone.wav -m profile -f json --probabilities", 1);
+    let printed =
+        scratch.run("text.mp3 song.wav silence.wav gone.wav -m profile --format json --probabilities", 1);
     assert_eq!(printed.each("path"), ["text.mp3", "song.wav", "silence.wav", "gone.wav"]);
     assert!(printed.err.contains("text.mp3: not audio") && printed.err.contains("gone.wav: no such file"));
 
@@ -39,10 +40,13 @@ fn a_folder_comes_out_sorted_on_any_number_of_threads() {
     let names: Vec<_> = (0..12).map(|index| Path::new("music").join(format!("{index:02}.WAV"))).collect();
     names.iter().zip(0..).for_each(|(name, semitones)| scratch.cadence(name, semitones));
     scratch.write("music/cover.jpg", "");
-    let printed = scratch.run("music -m profile -f json --jobs 5", 0);
+    let printed = scratch.run("music -m profile --format json --jobs 5", 0);
     assert_eq!(printed.each("path"), names.iter().map(|name| json!(name)).collect::<Vec<_>>());
     assert_eq!(printed.each("key"), tonica::Key::ALL.map(|key| key.to_string())[..12]);
-    assert_eq!((printed.out, printed.err), (scratch.run("music -m profile -f json -j 1", 0).out, "".into()));
+    assert_eq!(
+        (printed.out, printed.err),
+        (scratch.run("music -m profile --format json -j 1", 0).out, "".into())
+    );
 }
 
 #[test]
@@ -51,7 +55,7 @@ fn standard_input_takes_audio_or_a_list() {
     scratch.cadence("a b.wav", 7);
     scratch.write("list.txt", "\u{feff}a b.wav\r\n\r\n");
     for (words, input) in [("-", "a b.wav"), ("--files-from -", "list.txt")] {
-        let mut command = scratch.command(&format!("-m profile -f json {words}"));
+        let mut command = scratch.command(&format!("-m profile --format json {words}"));
         command.stdin(File::open(scratch.path(input)).unwrap());
         assert_eq!(finish(&mut command, 0).each("key"), ["G major"]);
     }
@@ -62,7 +66,7 @@ fn a_cut_file_gets_a_key_and_a_warning() {
     let scratch = Scratch::new();
     scratch.cadence("cut.wav", 0);
     File::options().write(true).open(scratch.path("cut.wav")).unwrap().set_len(70_000).unwrap();
-    let printed = scratch.run("cut.wav -m profile -f json", 0);
+    let printed = scratch.run("cut.wav -m profile --format json", 0);
     assert!(printed.err.contains("warning: cut.wav: the file is truncated"));
     assert!(printed.each("warnings")[0][0].is_string() && printed.each("key") == ["C major"]);
 }
@@ -75,7 +79,7 @@ fn odd_names_stay_text() {
     let names = [&b"=1+1.wav"[..], b"\x1b[2J\xc2\x9b.wav", b"caf\xe9.wav"].map(OsStr::from_bytes);
     names.iter().for_each(|name| scratch.cadence(name, 0));
     for (format, words) in [("text", "\\u001b[2J"), ("json", "\\u001b[2J"), ("csv", "\n'=1+1.wav,C major,")] {
-        let out = finish(scratch.command("-m profile -f").arg(format).args(names), 0).out;
+        let out = finish(scratch.command("-m profile --format").arg(format).args(names), 0).out;
         assert!(out.contains(words) && !out.contains(['\x1b', '\u{9b}']), "{out:?}");
         assert_eq!(out.matches("C major").count(), 3);
     }
@@ -87,7 +91,10 @@ fn a_closed_pipe_ends_quietly() {
     scratch.cadence("song.wav", 0);
     for format in ["text", "json", "csv"] {
         let (_, writer) = io::pipe().unwrap();
-        assert_eq!(finish(scratch.command("song.wav song.wav -f").arg(format).stdout(writer), 0).err, "");
+        assert_eq!(
+            finish(scratch.command("song.wav song.wav --format").arg(format).stdout(writer), 0).err,
+            ""
+        );
     }
 }
 

@@ -13,8 +13,9 @@ fn sheets() -> Scratch {
 #[test]
 fn predictions_get_the_mirex_weights() {
     let scratch = sheets();
-    let scores =
-        |more| scratch.run(&format!("eval . --predictions answers.csv -f json {more}"), 0).json().remove(0);
+    let scores = |more| {
+        scratch.run(&format!("eval . --predictions answers.csv --format json {more}"), 0).json().remove(0)
+    };
     let both = scores("");
     assert_eq!([&both["score"], &both["count"], &both["accuracy"]], [57.5, 4.0, 25.0]);
     assert_eq!([&both["datasets"]["x"]["score"], &both["datasets"]["y"]["score"]], [75.0, 40.0]);
@@ -40,7 +41,8 @@ fn nothing_is_left_out_or_counted_twice_unasked() {
     scratch.assert_refuses("eval labels.csv --predictions answers.csv --split val", 1, "no row with");
     scratch.assert_refuses("eval labels.csv --save-predictions ./labels.csv", 2, "also an input");
 
-    let rest = &scratch.run("eval labels.csv --predictions few.csv --skip-missing -f json", 0).json()[0];
+    let rest =
+        &scratch.run("eval labels.csv --predictions few.csv --skip-missing --format json", 0).json()[0];
     assert_eq!([&rest["score"], &rest["count"], &rest["skipped"]], [50.0, 2.0, 2.0]);
 }
 
@@ -50,12 +52,15 @@ fn a_model_scores_as_its_saved_answers_do() {
     scratch.cadence("set/C major/right.wav", 0);
     scratch.cadence("set/8B/fifth.wav", 7);
     scratch.chords("set/D/silent.wav", &[vec![], vec![]]);
-    let live = &scratch.run("eval set -m profile -f json --save-predictions saved.csv", 0).json()[0];
+    let live = &scratch.run("eval set -m profile --format json --save-predictions saved.csv", 0).json()[0];
     assert_eq!([&live["score"], &live["no_key"]], [&json!(50.0), &json!(1)]);
 
-    scratch.write("detected.csv", &scratch.run("set -m profile -f csv -n open-key --probabilities", 0).out);
+    scratch.write(
+        "detected.csv",
+        &scratch.run("set -m profile --format csv -n open-key --probabilities", 0).out,
+    );
     for sheet in ["saved.csv", "detected.csv"] {
-        let again = scratch.run(&format!("eval set -f json --predictions {sheet}"), 0);
+        let again = scratch.run(&format!("eval set --format json --predictions {sheet}"), 0);
         assert_eq!(again.json()[0]["confusion"], live["confusion"]);
     }
 

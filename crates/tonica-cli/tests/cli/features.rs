@@ -51,3 +51,29 @@ fn a_failure_leaves_the_earlier_output() {
     scratch.assert_refuses("features cqt a.wav -o a.wav", 2, ".npy");
     assert_eq!(scratch.read("a.csv"), "earlier");
 }
+
+#[test]
+fn the_stft_and_the_hpcp_hold_the_tone_in_their_bins() {
+    let scratch = tone();
+    for (words, heading) in
+        [("stft --window hann --window-len 800 --fft-len 800", "440.000"), ("hpcp", "9.000")]
+    {
+        scratch.run(&format!("features {words} a.wav -o a.csv --hop-seconds 0.5"), 0);
+        let text = scratch.read("a.csv");
+        let row = text.lines().find_map(|line| line.strip_prefix("1,")).unwrap();
+        let column = 1 + loudest(row.split(',').map(|cell| cell.parse().unwrap()));
+        assert_eq!(text.split(',').nth(column), Some(heading));
+    }
+    scratch.assert_refuses("features stft a.wav -o a.csv --octaves 3", 2, "another feature");
+}
+
+#[test]
+fn beats_fall_on_the_notes() {
+    let scratch = Scratch::new();
+    let pluck = |n: i32| (n as f32 * 0.3).sin() * (-(n % 4_000) as f32 / 300.0).exp();
+    tonica::audio::write_wav(scratch.path("a.wav"), &(0..96_000).map(pluck).collect::<Vec<_>>(), 8_000)
+        .unwrap();
+    assert!(scratch.run("features beats a.wav -o a.csv", 0).out.starts_with("120."));
+    let times: Vec<f64> = scratch.read("a.csv").lines().skip(1).map(|line| line.parse().unwrap()).collect();
+    assert!(times.len() > 20 && times.iter().all(|time| (time + 0.04) % 0.5 < 0.08), "{times:?}");
+}

@@ -1,7 +1,10 @@
 //! The binary, run as users run it.
 
+mod changes;
 mod detect;
 mod eval;
 mod features;
+mod library;
+mod paper;
 mod scratch;
 mod training;

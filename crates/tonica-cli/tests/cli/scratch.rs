@@ -52,9 +52,15 @@ impl Scratch {
 
     /// Writes I, IV, V, I, I in the major key that many semitones above C.
     pub fn cadence(&self, name: impl AsRef<Path>, semitones: i32) {
+        self.cadences(name, &[semitones]);
+    }
+
+    /// Writes such a cadence, of five seconds, in each of the keys.
+    pub fn cadences(&self, name: impl AsRef<Path>, keys: &[i32]) {
         let tonic = [48, 60, 64, 67];
         let chords = [tonic, [53, 60, 65, 69], [43, 59, 62, 67], tonic, tonic];
-        self.chords(name, &chords.map(|chord| chord.map(|note| note + semitones).to_vec()));
+        let in_key = |semitones| chords.map(|chord| chord.map(|note| note + semitones).to_vec());
+        self.chords(name, &keys.iter().flat_map(in_key).collect::<Vec<_>>());
     }
 
     /// `words` are split at spaces.

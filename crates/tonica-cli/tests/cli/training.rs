@@ -43,7 +43,7 @@ fn a_trained_model_detects_and_can_be_fine_tuned() {
     assert!(log.contains("stage 1 step 2:") && log.contains("--from equivariant"), "{log}");
     assert_eq!(scratch.read("first.curves.csv").lines().count(), 3);
     assert!(scratch.read("first.curves.svg").contains("<polyline"));
-    assert_eq!(scratch.run("eval set -m first.safetensors -f json", 0).each("count"), [4]);
+    assert_eq!(scratch.run("eval set -m first.safetensors --format json", 0).each("count"), [4]);
 
     let model = fs::read(scratch.path("first.safetensors")).unwrap();
     assert!(!scratch.run(train, 0).err.contains("step 2:"), "a finished stage is not run again");
@@ -60,7 +60,7 @@ fn a_recipe_renders_its_own_music() {
     let music = "[music]\nseed = 1\nseconds = 3\ngenerated = 4";
     scratch.write(
         "r.toml",
-        &format!("seed = 1\nvalidation_share = 0.2\n{music}\n[[stages]]\nsteps = 1\nbatch = 4"),
+        &format!("seed = 1\nvalidation_share = 0.2\narchitecture = 'logistic'\n{music}\n[[stages]]\nsteps = 1\nbatch = 4"),
     );
     scratch.run("train --config r.toml -o m.safetensors --cache cache", 0);
     assert!(tonica::Detector::load(scratch.path("m.safetensors")).is_ok());
@@ -71,5 +71,6 @@ fn the_output_is_checked_before_any_work() {
     let scratch = Scratch::new();
     scratch.assert_refuses("train set -o nowhere/m.safetensors --cache cache", 1, "cannot write");
     scratch.assert_refuses("train labels.csv -o labels.csv --cache cache", 2, ".safetensors");
+    scratch.assert_refuses("train --config fine-tune -o m.safetensors --cache cache", 2, "--from");
     assert!(!scratch.path("cache").exists());
 }

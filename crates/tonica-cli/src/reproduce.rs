@@ -1,0 +1,105 @@
+//! `tonica reproduce`: the whole experiment of Owers and McLeod (2018).
+
+use std::{
+    io::{self, Write},
+    path::{self, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use tonica::{
+    Detector,
+    data::{Dataset, NO_KEY, Split, assign_splits, fingerprint},
+    mirex::Scorer,
+    train::{Recipe, Sources},
+};
+
+use crate::{
+    dataset,
+    eval::{System, report},
+    output::{create_folder, csv_text, write_csv_row, write_file},
+    train::Training,
+};
+
+const TEST_SHARE: f64 = 0.25;
+const EXAMPLES: &str = "\
+Example:
+  tonica reproduce gtzan:GTZAN giantsteps:GiantSteps giantsteps-mtg:GiantStepsMTG msd:Lakh -o paper
+
+It splits the data, balances the keys, trains OM1, OM2 and OM3, and writes the paper's table and figures.
+A run that was stopped goes on when the same command is given again.";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(value_name = "DATASET", required = true, help = dataset::HELP)]
+    datasets: Vec<PathBuf>,
+    /// The folder for splits.csv, the models, their learning curves and the report
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    training: Training,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut recipes = Vec::new();
+    for name in ["om1", "om2", "om3"] {
+        let recipe = Recipe::named(&format!("paper-{name}")).context("the paper's recipes are built in")?;
+        recipes.push((name, args.training.adjusted(recipe)));
+    }
+    args.training.prepare()?;
+    let mut dataset = args.training.labelled(&args.datasets)?;
+    create_folder(&args.output)?;
+    split(&mut dataset, &recipes[0].1)?;
+    write_file(&args.output.join("splits.csv"), |out| write_splits(out, &dataset))?;
+
+    let mut sources = Sources::default();
+    sources.add_labelled(dataset.clone());
+    let mut systems = Vec::new();
+    for (name, recipe) in recipes {
+        let output = args.output.join(name).with_extension("safetensors");
+        let detector = Detector::with_model(args.training.train(recipe, None, &sources, &output)?);
+        let jobs = args.training.jobs.count();
+        let system = System::from_model(&name.to_uppercase(), &detector, &dataset.examples, jobs, None)?;
+        let score =
+            Scorer::default().score(&system.pairs(&dataset.examples, |it| it.split == Some(Split::Test)));
+        writeln!(io::stdout(), "{}\t{:.1}", system.name, 100.0 * score.context("there is no test split")?)?;
+        systems.push(system);
+    }
+    report::write(&args.output, &dataset.examples, &systems, Scorer::default())
+}
+
+/// Gives a split to each example that has none: first a quarter for testing, then the recipe's validation share.
+fn split(dataset: &mut Dataset, recipe: &Recipe) -> Result<()> {
+    let audio: Vec<u128> =
+        dataset.examples.par_iter().map(|it| fingerprint(&it.path)).collect::<Result<_, _>>()?;
+    for (share, drawn_for) in [(TEST_SHARE, Split::Test), (recipe.validation_share, Split::Validation)] {
+        if drawn_for == Split::Test && dataset.examples.iter().all(|example| example.split.is_some()) {
+            continue;
+        }
+        let pieces: Vec<_> = dataset.examples.iter().zip(audio.iter().copied()).collect();
+        // With a share of 0, only the splits that are already named spread to their copies.
+        let [named, drawn] = [0.0, share].map(|share| assign_splits(&pieces, share, recipe.seed));
+        for ((example, named), drawn) in dataset.examples.iter_mut().zip(named).zip(drawn) {
+            if drawn != Split::Train {
+                example.split = Some(if named == drawn { named } else { drawn_for });
+            }
+        }
+    }
+    dataset.examples.iter_mut().for_each(|example| _ = example.split.get_or_insert(Split::Train));
+    Ok(())
+}
+
+fn write_splits(out: &mut impl Write, dataset: &Dataset) -> Result<()> {
+    write_csv_row(out, ["file", "key", "dataset", "split"])?;
+    for example in &dataset.examples {
+        let cells = [
+            path::absolute(&example.path)?.to_string_lossy().into_owned(),
+            example.key.map_or(NO_KEY.to_owned(), |key| key.to_string()),
+            example.dataset.clone().unwrap_or_default(),
+            example.split.map(|split| split.to_string()).unwrap_or_default(),
+        ];
+        write_csv_row(out, cells.map(|cell| csv_text(&cell)))?;
+    }
+    Ok(())
+}
