@@ -78,7 +78,7 @@ fn other_features(criterion: &mut Criterion) {
 
 fn detection(criterion: &mut Criterion) {
     let samples = chord(44_100);
-    for name in Detector::MODEL_NAMES {
+    for name in Detector::model_names() {
         let detector = Detector::load(name).unwrap();
         criterion.bench_function(&format!("detect/{name}"), |b| {
             b.iter(|| detector.detect(black_box(&samples), 44_100))

@@ -1,16 +1,12 @@
 """Scores beat trackers on MIDI files played by FluidSynth, against the beats of their tempo maps.
 
-python benches/peers/beats.py MIDI_FOLDER SOUNDFONT COMMAND...
-
-COMMAND is run with the path of a WAV file after it, and prints one beat time in seconds on each line.
+benches/peers/run beat-accuracy MIDI_FOLDER SOUNDFONT
 """
 
-import argparse
 import csv
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -20,11 +16,10 @@ import numpy as np
 import pretty_midi
 import soundfile
 from numpy.typing import NDArray
+from timing import Samples, run
 
-Samples = NDArray[np.float32]
 Times = NDArray[np.float64]
 Excerpt = tuple[Samples, int, Times]
-Tracker = Callable[[Samples, int], Times]
 
 RATE = 44_100
 START, END = 30, 60
@@ -85,26 +80,23 @@ def librosa_beats_at_default_rate(samples: Samples, rate: int) -> Times:
     return librosa_beats(librosa.resample(samples, orig_sr=rate, target_sr=22_050), 22_050)
 
 
-def command_beats(command: list[str], samples: Samples, rate: int) -> Times:
-    with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        soundfile.write(file.name, samples, rate, subtype="FLOAT")
-        return np.array(subprocess.check_output([*command, file.name], text=True).split(), dtype=float)
+def tonica_beats(samples: Samples, rate: int) -> Times:
+    with tempfile.TemporaryDirectory() as folder:
+        audio, beats = Path(folder, "excerpt.wav"), Path(folder, "beats.npy")
+        soundfile.write(audio, samples, rate, subtype="FLOAT")
+        run("features", "beats", audio, "-o", beats)
+        return np.asarray(np.load(beats))
 
 
-def main(ours: Tracker, midi_folder: Path, soundfont: Path, count: int = 25) -> None:
+def main(midi_folder: Path, soundfont: Path, count: int = 25) -> None:
     """Prints the mean F-measure of each tracker, with mir_eval's window of 70 ms."""
     excerpts = list(rendered_midi(midi_folder, soundfont, count))
-    trackers = {"tonica": ours, "librosa": librosa_beats, "librosa, 22.05 kHz": librosa_beats_at_default_rate}
+    trackers = {
+        "tonica": tonica_beats,
+        "librosa": librosa_beats,
+        "librosa, 22.05 kHz": librosa_beats_at_default_rate,
+    }
     print(f"| Beats of {len(excerpts)} excerpts | F-measure |\n|---|--:|")
     for name, track in trackers.items():
         scores = [mir_eval.beat.f_measure(truth, track(samples, rate)) for samples, rate, truth in excerpts]
         print(f"| {name} | {np.mean(scores):.3f} |")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("midi_folder", type=Path)
-    parser.add_argument("soundfont", type=Path)
-    parser.add_argument("command", nargs=argparse.REMAINDER)
-    arguments = parser.parse_args()
-    main(partial(command_beats, arguments.command), arguments.midi_folder, arguments.soundfont)
