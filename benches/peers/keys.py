@@ -8,10 +8,14 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+import essentia
 import essentia.standard as es
 import numpy as np
 import soundfile
 from timing import NO_SAMPLES, Timer, command, header, medians, music, python, race, row, run, rust
+
+# Its loader warns for every packet, and the printing would be timed.
+essentia.log.warningActive = False
 
 MODELS = ("equivariant", "profile", "logistic", "cnn", "cnn-gru", "transformer")
 CODECS = {
@@ -42,9 +46,10 @@ def encoded(seconds: int, rate: int, kind: str) -> Path:
     return path
 
 
-def essentia_key(path: Path, rate: int) -> object:
+def essentia_key(path: Path, rate: int) -> Timer:
     """At the file's own rate, because the loader's resampler is slow."""
-    return es.KeyExtractor(sampleRate=rate)(es.MonoLoader(filename=str(path), sampleRate=rate)())
+    extractor = es.KeyExtractor(sampleRate=rate)
+    return python(lambda: extractor(es.MonoLoader(filename=str(path), sampleRate=rate)()))
 
 
 def samples() -> None:
@@ -74,15 +79,17 @@ def files() -> None:
     for seconds, rate, kind in cases:
         path = encoded(seconds, rate, kind)
         with rust(NO_SAMPLES, 0, "decode", path) as decode, rust(NO_SAMPLES, 0, "file", path) as library:
-            theirs = python(partial(essentia_key, path, rate))
-            times = medians(decode, library, command(path, "-j1"), command(path, "-j1", "--changes"), theirs)
-        row(f"{kind}, {seconds} s, {rate} Hz", times, f"{times[-1] / times[2]:.1f}x")
+            ours = [decode, library, command(path, "-j1"), command(path, "-j1", "--changes")]
+            # Essentia's wheel has no Opus decoder.
+            times = medians(*ours) if kind == "opus" else medians(*ours, essentia_key(path, rate))
+        notes = ["", ""] if kind == "opus" else [f"{times[-1] / times[2]:.1f}x"]
+        row(f"{kind}, {seconds} s, {rate} Hz", times, *notes)
 
 
 def commands() -> None:
     clip, song = encoded(30, 44_100, "wav"), encoded(240, 44_100, "mp3")
     header("A file in a batch, ms", "tonica", "Essentia", "Ratio")
-    race("wav, 30 s", command(*[clip] * BATCH, "-j1", per=BATCH), python(partial(essentia_key, clip, 44_100)))
+    race("wav, 30 s", command(*[clip] * BATCH, "-j1", per=BATCH), essentia_key(clip, 44_100))
 
     header("Command", "CPU ms")
     with tempfile.TemporaryDirectory() as name:

@@ -44,7 +44,7 @@ impl Ear {
             block = &block[silent..];
         }
         let mut block = Cow::Borrowed(block);
-        if !block.iter().fold(true, |finite, sample| finite & sample.is_finite()) {
+        if !is_finite(&block) {
             block.to_mut().iter_mut().filter(|sample| !sample.is_finite()).for_each(|sample| *sample = 0.0);
         }
         self.transform.push(&block, sample_rate, |time, frame| self.frames.push(time, frame))?;
@@ -63,4 +63,9 @@ impl Ear {
         // Rounded to microseconds, because the sum over chunks of silence depends on how they were cut.
         move |seconds| ((leading_silence * 1e9).round() / 1e3 + seconds * 1e6).round() / 1e6
     }
+}
+
+/// A sum in many lanes is the quickest way through the samples. One that overflows only costs a second look.
+fn is_finite(samples: &[f32]) -> bool {
+    ndarray::aview1(samples).sum().is_finite()
 }

@@ -53,7 +53,7 @@ impl Framer {
     fn advance(&mut self, input: &[f32], on_frame: &mut dyn FnMut(&[f32])) {
         let mut block = input;
         for halving in &mut self.halvings {
-            dispatch!(self.simd_level, _simd => halving.accept(block));
+            dispatch!(self.simd_level, simd => halving.accept(simd, block));
             dispatch!(self.simd_level, simd => halving.drain_into(simd, &mut self.halved));
             block = &self.halved;
         }

@@ -57,13 +57,19 @@ impl Halfband {
 
     /// Takes input, to be filtered by the next [`Self::drain_into`].
     #[inline(always)]
-    pub fn accept(&mut self, mut samples: &[f32]) {
+    pub fn accept<S: Simd>(&mut self, simd: S, mut samples: &[f32]) {
         if let (true, [first, rest @ ..]) = (self.next_is_odd, samples) {
             self.odd.push(*first);
             self.next_is_odd = false;
             samples = rest;
         }
-        let (pairs, leftover) = samples.as_chunks::<2>();
+        let (vectors, rest) = samples.as_chunks::<{ 2 * LANES }>();
+        for both in vectors {
+            let (a, b) = (f32x16::from_slice(simd, &both[..LANES]), f32x16::from_slice(simd, &both[LANES..]));
+            self.even.extend_from_slice(a.unzip_low(b).as_slice());
+            self.odd.extend_from_slice(a.unzip_high(b).as_slice());
+        }
+        let (pairs, leftover) = rest.as_chunks::<2>();
         self.even.extend(pairs.iter().map(|pair| pair[0]));
         self.odd.extend(pairs.iter().map(|pair| pair[1]));
         if let [last] = leftover {

@@ -1,6 +1,6 @@
 //! Functions without branches or library calls, so that loops over them are vectorised. Angles are in turns.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, TAU};
 
 /// The width of the SIMD vectors used throughout.
 pub(crate) const LANES: usize = 16;
@@ -33,4 +33,14 @@ pub(crate) fn angle(re: f32, im: f32) -> f32 {
 #[inline(always)]
 fn polynomial(x: f32, [a, b, c, d, e]: [f32; 5]) -> f32 {
     a + x * (b + x * (c + x * (d + x * e)))
+}
+
+/// The natural logarithm of a finite number of at least 1, within 2e-7 of it: the series of `atanh`.
+#[inline(always)]
+pub(crate) fn ln(x: f32) -> f32 {
+    // The mantissa is taken between the square roots of a half and of two, where the series is quickest.
+    let exponent = x.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) >> 23;
+    let mantissa = f32::from_bits(x.to_bits().wrapping_sub(exponent << 23));
+    let z = (mantissa - 1.0) / (mantissa + 1.0);
+    exponent as i32 as f32 * LN_2 + z * polynomial(z * z, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0])
 }

@@ -1,4 +1,7 @@
-use ndarray::{Array2, ArrayView2};
+use fearless_simd::{Level, dispatch};
+use ndarray::{Array2, ArrayView2, aview1};
+
+use crate::math::ln;
 
 /// The typical magnitude of frames of shape `(frames, bins)`: the square of the mean of the square roots.
 /// A loud bass or a click sways it less than it would a plain mean. It is 0 for silence.
@@ -10,23 +13,34 @@ pub fn typical_magnitude(frames: ArrayView2<f32>) -> f32 {
 /// See [`typical_magnitude`].
 pub fn log_compress(frames: &mut Array2<f32>, compression: f32) {
     let gain = compression / typical_magnitude(frames.view()).max(1e-20);
-    frames.mapv_inplace(|magnitude| (1.0 + gain * magnitude).ln());
+    let compress = |magnitude: &mut f32| *magnitude = ln(1.0 + gain * *magnitude);
+    match frames.as_slice_memory_order_mut() {
+        Some(all) => dispatch!(Level::new(), _ => all.iter_mut().for_each(compress)),
+        None => frames.iter_mut().for_each(compress),
+    }
 }
 
 /// Subtracts from each bin the mean of the bins up to `reach` away, and clips at zero. What remains are
 /// the peaks of notes, without the slopes of timbre, equalisation and drums.
 pub fn keep_peaks(frames: &mut Array2<f32>, reach: usize) {
     let bins = frames.ncols();
-    let mut totals = vec![0.0; bins + 1];
+    let reach = reach.min(bins);
+    let counts: Vec<f32> =
+        (0..bins).map(|bin| ((bin + reach + 1).min(bins) - bin.saturating_sub(reach)) as f32).collect();
+    // Running totals, which stay level beyond both ends so that every bin is treated alike.
+    let (mut totals, mut means) = (vec![0.0; bins + 2 * reach + 1], vec![0.0; bins]);
     for mut frame in frames.rows_mut() {
         let mut total = 0.0;
-        for (slot, value) in totals[1..].iter_mut().zip(&frame) {
+        for (slot, value) in totals[reach + 1..].iter_mut().zip(&frame) {
             total += value;
             *slot = total;
         }
-        for (bin, value) in frame.iter_mut().enumerate() {
-            let (first, end) = (bin.saturating_sub(reach), bin.saturating_add(reach).min(bins - 1) + 1);
-            *value = (*value - (totals[end] - totals[first]) / (end - first) as f32).max(0.0);
+        totals[reach + 1 + bins..].fill(total);
+        for (((mean, end), first), count) in
+            means.iter_mut().zip(&totals[2 * reach + 1..]).zip(&totals).zip(&counts)
+        {
+            *mean = (end - first) / count;
         }
+        frame.zip_mut_with(&aview1(&means), |value, mean| *value = (*value - mean).max(0.0));
     }
 }

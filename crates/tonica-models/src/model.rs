@@ -1,4 +1,8 @@
-use std::{path::Path, sync::Arc};
+use std::{
+    hint::black_box,
+    path::Path,
+    sync::{Arc, Once},
+};
 
 use candle_core::{Device, Tensor};
 use ndarray::ArrayView2;
@@ -77,6 +81,7 @@ impl Model {
 
     /// A model on the given weights, and on their device. If they are variables, it can be trained.
     pub fn new(spec: Spec, weights: Weights) -> Result<Self, Error> {
+        keep_freed_pages();
         let axis = spec.front_end.axis()?;
         check_range("temperature", spec.temperature, 0.01, 100.0)?;
         let network = spec.architecture.build(axis, &mut Source::Given(&weights))?;
@@ -168,4 +173,11 @@ impl Model {
         Self::new(spec, weights)
             .map_err(|cause| Error::Damaged { path: path.to_owned(), cause: cause.to_string() })
     }
+}
+
+/// glibc hands freed tensors back to the system, and faults their pages in again for the next window, until it
+/// has seen a larger block freed. The block is never touched, so it takes no memory.
+fn keep_freed_pages() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| drop(black_box(Vec::<u8>::with_capacity(31 << 20))));
 }

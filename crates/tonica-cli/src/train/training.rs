@@ -1,7 +1,6 @@
 //! The options and the run that `train` and `reproduce` share.
 
 use std::{
-    hint::black_box,
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -71,9 +70,6 @@ impl Training {
     pub fn prepare(&self) -> Result<()> {
         #[cfg(unix)]
         restart_without_candle_threads()?;
-        // Once glibc has seen a block this large freed, it keeps freed pages instead of handing each large
-        // tensor back to the system.
-        drop(black_box(Vec::<u8>::with_capacity(31 << 20)));
         self.device.open()?;
         self.jobs.start_threads()
     }

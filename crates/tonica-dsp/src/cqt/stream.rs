@@ -88,7 +88,7 @@ impl CqtStream {
 
     #[inline(always)]
     fn advance_block<S: Simd>(&mut self, simd: S, block: &[f32], on_frame: &mut dyn FnMut(&[f32])) {
-        distribute(block, 0, &mut self.halvings, &mut self.octaves);
+        distribute(simd, block, 0, &mut self.halvings, &mut self.octaves);
         self.received += block.len() as u64;
         self.unfiltered += block.len();
         if self.unfiltered < BLOCK && self.received < self.next_pair_needs() {
@@ -98,7 +98,7 @@ impl CqtStream {
         self.unfiltered = 0;
         for level in 0..self.halvings.len() {
             self.halvings[level].drain_into(simd, &mut self.halved);
-            distribute(&self.halved, level + 1, &mut self.halvings, &mut self.octaves);
+            distribute(simd, &self.halved, level + 1, &mut self.halvings, &mut self.octaves);
         }
         while self.received >= self.next_pair_needs() {
             for octave in &mut self.octaves {
@@ -115,12 +115,18 @@ impl CqtStream {
 
 /// Hands the new samples of one level to its octaves and to the halving below it.
 #[inline(always)]
-fn distribute(samples: &[f32], level: usize, halvings: &mut [Halfband], octaves: &mut [Octave]) {
+fn distribute<S: Simd>(
+    simd: S,
+    samples: &[f32],
+    level: usize,
+    halvings: &mut [Halfband],
+    octaves: &mut [Octave],
+) {
     for octave in octaves.iter_mut().filter(|octave| octave.level == level) {
         octave.accept(samples);
     }
     if let Some(halving) = halvings.get_mut(level) {
-        halving.accept(samples);
+        halving.accept(simd, samples);
     }
 }
 

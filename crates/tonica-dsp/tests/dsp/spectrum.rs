@@ -20,3 +20,11 @@ fn a_peak_is_kept_and_the_slope_under_it_is_not() {
         assert_abs_diff_eq!(frames[[0, bin]], if bin == 10 { 4.0 } else { 0.0 });
     }
 }
+
+#[test]
+fn compression_is_the_logarithm_over_the_whole_range() {
+    let frames = Array2::from_shape_fn((1, 4_000), |(_, bin)| 1.01_f32.powi(bin as i32) - 1.0);
+    let (mut compressed, gain) = (frames.clone(), 1e9 / typical_magnitude(frames.view()));
+    log_compress(&mut compressed, 1e9);
+    approx::assert_relative_eq!(compressed, frames.mapv(|x| (1.0 + gain * x).ln()), max_relative = 4e-7);
+}

@@ -12,7 +12,8 @@ impl Activation {
     pub(super) fn apply(self, sums: &mut [f32]) {
         match self {
             Self::Linear => {}
-            Self::Relu => sums.iter_mut().for_each(|sum| *sum = if *sum < 0.0 { 0.0 } else { *sum }),
+            // A comparison would become a masked store, which is slow on AVX2, and `max` would hide NaN.
+            Self::Relu => sums.iter_mut().for_each(|sum| *sum = 0.5 * (*sum + sum.abs())),
             Self::Elu => {
                 for sum in sums {
                     let below = exp_of_negative(*sum) - 1.0;

@@ -55,7 +55,8 @@ pub(super) fn backward<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gr
                     Some((image.row(geometry.input_row(row, kernel_row)?), errors.unpadded_row(row)))
                 })
                 .collect();
-            Product { depth: width, lanes, step: inputs }.add_to::<S, true>(simd, &terms, sums);
+            Product { depth: width, lanes, used: outputs, step: inputs }
+                .add_to::<S, true>(simd, &terms, sums);
         }
         if let Some(input) = &mut input {
             to_input.run(

@@ -65,7 +65,8 @@ impl<'a> Correlation<'a> {
         output: &mut Vec<f32>,
     ) {
         let (lanes, kernel_row_len) = (lanes(self.channels), self.weight.len() / self.kernel_height);
-        let product = Product { depth: kernel_row_len / lanes, lanes, step: image.channels };
+        let product =
+            Product { depth: kernel_row_len / lanes, lanes, used: self.channels, step: image.channels };
         let mut terms = Vec::with_capacity(self.kernel_height);
         for row in 0..rows {
             terms.clear();

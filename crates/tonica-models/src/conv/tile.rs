@@ -13,6 +13,8 @@ pub(super) struct Product {
     pub depth: usize,
     /// A multiple of [`WIDEST_VECTOR`].
     pub lanes: usize,
+    /// The lanes that matter. Whole vectors past them are skipped.
+    pub used: usize,
     /// The step of the scalars along whichever of the two axes is not contiguous.
     pub step: usize,
 }
@@ -28,13 +30,14 @@ impl Product {
         sums: &mut [f32],
     ) {
         let (vector, rows) = (S::f32s::LEN, sums.len() / self.lanes);
-        let paired = self.lanes / (2 * vector) * (2 * vector);
+        let used = self.used.next_multiple_of(vector);
+        let paired = used / (2 * vector) * (2 * vector);
         for lane in (0..paired).step_by(2 * vector) {
             for row in (0..rows).step_by(TALLEST_TILE / 2) {
                 self.tile::<S, TRANSPOSED, { TALLEST_TILE / 2 }, 2>(simd, terms, sums, row, lane);
             }
         }
-        if paired < self.lanes {
+        if paired < used {
             for row in (0..rows).step_by(TALLEST_TILE) {
                 self.tile::<S, TRANSPOSED, TALLEST_TILE, 1>(simd, terms, sums, row, paired);
             }
@@ -63,9 +66,8 @@ impl Product {
                     runs[row] = &scalars[(first_row + row) * self.step..][..self.depth];
                 }
             }
-            for i in 0..self.depth {
-                let start = i * self.lanes + first_lane;
-                let source = &vectors[start..start + VECTORS * len];
+            for (i, source) in (0..self.depth).zip(vectors.chunks_exact(self.lanes)) {
+                let source = &source[first_lane..first_lane + VECTORS * len];
                 let mut factors = zeros;
                 for vector in 0..VECTORS {
                     factors[vector] = S::f32s::from_slice(simd, &source[vector * len..][..len]);
