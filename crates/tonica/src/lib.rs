@@ -1,4 +1,30 @@
-//! Tells the musical key of a recording.
+//! Tells the musical key of a recording, and where it changes.
+//!
+//! ```
+//! # #[cfg(feature = "detect")] {
+//! let detector = tonica::Detector::new()?;
+//! let estimate = detector.detect_file("examples/piece.ogg")?;
+//! if let Some(key) = estimate.key {
+//!     println!("{key} ({})", key.camelot());
+//! }
+//! for section in &estimate.segments {
+//!     println!("{} from {:.0} s", section.key, section.start);
+//! }
+//! # assert_eq!(estimate.key, "A minor".parse().ok());
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate only re-exports the others, each behind a Cargo feature.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `neural` (default) | `Detector` with the embedded networks, and `models`. It compiles candle |
+//! | `detect` | `Detector` with the `profile` model |
+//! | `mirex` (default) | Scores against labels |
+//! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
+//! | `data`, `synth`, `train` | Datasets; labelled music; training |
+//! | `cuda`, `metal` | candle's GPU back ends |
 
 #[cfg(feature = "audio")]
 pub use tonica_audio as audio;
