@@ -26,5 +26,7 @@ fn compression_is_the_logarithm_over_the_whole_range() {
     let frames = Array2::from_shape_fn((1, 4_000), |(_, bin)| 1.01_f32.powi(bin as i32) - 1.0);
     let (mut compressed, gain) = (frames.clone(), 1e9 / typical_magnitude(frames.view()));
     log_compress(&mut compressed, 1e9);
-    approx::assert_relative_eq!(compressed, frames.mapv(|x| (1.0 + gain * x).ln()), max_relative = 4e-7);
+    for (ours, x) in compressed.iter().zip(&frames) {
+        approx::assert_relative_eq!(*ours, (1.0 + gain * x).ln(), max_relative = 4e-7);
+    }
 }
