@@ -201,6 +201,14 @@ fn a_rate_too_low_for_the_notes_is_refused_at_once() {
 }
 
 #[test]
+fn no_model_hears_a_key_in_a_looped_hi_hat() {
+    let hats = [&noise(1, 5)[..800], &[0.0; 3_200]].concat().repeat(32);
+    for name in Detector::model_names() {
+        assert_eq!(Detector::load(name).unwrap().detect(&hats, RATE).unwrap().key, None, "{name}");
+    }
+}
+
+#[test]
 fn no_model_hears_a_key_in_noise_of_any_colour() {
     for name in Detector::model_names() {
         let detector = Detector::load(name).unwrap();

@@ -6,6 +6,7 @@ use tonica_key::Key;
 use crate::{
     Error, NoKey, Step, boundary,
     frames::Window,
+    gate::Gate,
     scorer::{Mean, Scorer, TONAL},
     section::Run,
     viterbi,
@@ -86,14 +87,15 @@ impl<'a> Evidence<'a> {
 
 impl Verdict {
     /// `sounding` is the part of the audio's `duration` that follows its leading silence.
-    pub fn why_no_key(&self, sounding: f64, duration: f64, has_notes: bool) -> Option<NoKey> {
+    pub fn why_no_key(&self, sounding: f64, duration: f64, gate: Gate) -> Option<NoKey> {
         let heard: f64 = self.steps.iter().map(|step| f64::from(step.seconds)).sum();
         if self.steps.is_empty() && duration >= SHORTEST_SECONDS {
             Some(NoKey::Silent)
         } else if sounding.min(heard) < SHORTEST_SECONDS {
             Some(NoKey::TooShort)
         } else {
-            (!has_notes || self.steps.iter().all(|step| step.tonal < TONAL)).then_some(NoKey::Unpitched)
+            let tonal = self.steps.iter().map(|step| step.tonal).fold(0.0, f32::max);
+            (tonal < TONAL || !gate.finish(tonal)).then_some(NoKey::Unpitched)
         }
     }
 }

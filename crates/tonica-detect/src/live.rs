@@ -58,7 +58,7 @@ impl<'a> Live<'a> {
         let (tuning_cents, loud, settled, open, runs) = Default::default();
         let (hop_seconds, tuning) = (ear.hop_seconds, TuningEstimator::new(scorer.axis()));
         let follower = Follower { scorer, hop_seconds, tuning, tuning_cents, loud, settled, open, runs };
-        Ok(Self { sample_rate, ear, gate: Gate::new(sample_rate)?, follower, taken_to: 0.0 })
+        Ok(Self { sample_rate, ear, gate: Gate::new(scorer, sample_rate)?, follower, taken_to: 0.0 })
     }
 
     /// Takes more mono samples, at any level. The results do not depend on how the audio is cut.
@@ -93,7 +93,7 @@ impl<'a> Live<'a> {
 
     /// Ends the audio, and gives all the sections that have not been taken.
     pub fn finish(mut self) -> Result<Vec<Section>, Error> {
-        if !self.gate.finish() {
+        if !self.gate.finish(0.0) {
             return Ok(Vec::new());
         }
         let (clock, sounding) = (self.ear.clock(), self.ear.sounding());

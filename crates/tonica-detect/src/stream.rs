@@ -31,7 +31,15 @@ impl<'a> Stream<'a> {
         let ear = Ear::new(detector.scorer.as_ref(), sample_rate)?;
         let evidence = Evidence::new(detector.scorer.as_ref(), ear.hop_seconds);
         let beats = detector.locator.map(|_| BeatTracker::new());
-        Ok(Self { sample_rate, detector, ear, gate: Gate::new(sample_rate)?, scored: 0, evidence, beats })
+        Ok(Self {
+            sample_rate,
+            detector,
+            ear,
+            gate: Gate::new(detector.scorer.as_ref(), sample_rate)?,
+            scored: 0,
+            evidence,
+            beats,
+        })
     }
 
     /// Takes more mono samples, at any level. Those that are not finite count as silence.
@@ -61,7 +69,7 @@ impl<'a> Stream<'a> {
         frames.window(self.scored..frames.len()).iter().try_for_each(|window| self.evidence.add(window))?;
 
         let verdict = self.evidence.verdict();
-        let reason = verdict.why_no_key(sounding, duration, self.gate.finish());
+        let reason = verdict.why_no_key(sounding, duration, self.gate);
         let mut estimate = Estimate::new(verdict.probabilities, reason, verdict.tuning_cents, duration);
         if self.detector.keeps_steps {
             estimate.steps =

@@ -105,6 +105,11 @@ pub(crate) fn tonal_chance(frames: ArrayView2<f32>, axis: PitchAxis, tuning_cent
     )
 }
 
+/// Whether frames of the profile's own transform are one sample of noise, played again and again.
+pub(crate) fn is_looped_noise(frames: ArrayView2<f32>, axis: PitchAxis) -> bool {
+    tonality::is_looped_noise(peaks(frames, axis).view(), axis)
+}
+
 /// What stands out of the log spectrum, against the half octave around it.
 fn peaks(frames: ArrayView2<f32>, axis: PitchAxis) -> Array2<f32> {
     let mut peaks = frames.to_owned();

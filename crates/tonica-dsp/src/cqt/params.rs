@@ -128,7 +128,7 @@ impl CqtParams {
 
     /// The front end of tonica's default model: the 84 semitones from A0 with three bins each (a third
     /// flat, in tune, a third sharp), 5 frames a second. The windows are those of 24 bins per octave, so
-    /// the bins overlap enough to be interpolated to any tuning. It needs a sample rate of 7,400 Hz.
+    /// the bins overlap enough to be interpolated to any tuning. It needs a sample rate of 7,200 Hz.
     pub fn default_model() -> Self {
         Self(CqtBuilder {
             lowest_hz: A0_HZ * (-1.0_f64 / 36.0).exp2(),
