@@ -5,11 +5,11 @@ use std::{
     path::{self, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use tonica::{
     Detector,
-    data::{Dataset, NO_KEY, Split, assign_splits, fingerprint},
+    data::{Dataset, Example, NO_KEY, Split, assign_splits, fingerprint},
     mirex::Scorer,
     train::{Recipe, Sources},
 };
@@ -73,20 +73,21 @@ pub fn run(args: &Args) -> Result<()> {
 fn split(dataset: &mut Dataset, recipe: &Recipe) -> Result<()> {
     let audio: Vec<u128> =
         dataset.examples.par_iter().map(|it| fingerprint(&it.path)).collect::<Result<_, _>>()?;
-    for (share, drawn_for) in [(TEST_SHARE, Split::Test), (recipe.validation_share, Split::Validation)] {
-        if drawn_for == Split::Test && dataset.examples.iter().all(|example| example.split.is_some()) {
-            continue;
-        }
-        let pieces: Vec<_> = dataset.examples.iter().zip(audio.iter().copied()).collect();
-        // With a share of 0, only the splits that are already named spread to their copies.
-        let [named, drawn] = [0.0, share].map(|share| assign_splits(&pieces, share, recipe.seed));
-        for ((example, named), drawn) in dataset.examples.iter_mut().zip(named).zip(drawn) {
-            if drawn != Split::Train {
-                example.split = Some(if named == drawn { named } else { drawn_for });
-            }
-        }
+    let draw = |examples: &[Example], share| {
+        assign_splits(&examples.iter().zip(audio.iter().copied()).collect::<Vec<_>>(), share, recipe.seed)
+    };
+    // With every named piece set aside, the first draw is among the others alone.
+    let set_aside = |it: &Example| Example { split: it.split.and(Some(Split::Test)), ..it.clone() };
+    let drawn = draw(&dataset.examples.iter().map(set_aside).collect::<Vec<_>>(), TEST_SHARE);
+    for (example, _) in dataset.examples.iter_mut().zip(drawn).filter(|(_, it)| *it == Split::Validation) {
+        example.split = Some(Split::Test);
     }
-    dataset.examples.iter_mut().for_each(|example| _ = example.split.get_or_insert(Split::Train));
+    let splits = draw(&dataset.examples, recipe.validation_share);
+    ensure!(
+        splits.contains(&Split::Test),
+        "no piece is left to test on; mark some `test`, or name no splits"
+    );
+    dataset.examples.iter_mut().zip(splits).for_each(|(example, split)| example.split = Some(split));
     Ok(())
 }
 

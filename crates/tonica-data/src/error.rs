@@ -88,6 +88,9 @@ pub enum RowProblem {
     /// A quoted cell holds lines that look like rows.
     #[error("a quote here takes in the rows below; close it, or double it and put quotes around the cell")]
     OpenQuote,
+    /// The mode column names neither mode for a tonic alone.
+    #[error("{0:?} in the mode or scale column is not major or minor; correct it, or rename the column")]
+    UnknownMode(String),
     /// The key and mode columns contradict each other.
     #[error("the key and the mode disagree in {0:?}")]
     OtherMode(String),

@@ -166,18 +166,15 @@ fn a_column_of_modes_is_part_of_the_key() {
     let keys: Vec<_> = dataset.examples.iter().filter_map(|example| example.key).collect();
     assert_eq!(keys, ["Am", "Bb", "F#m", "Em", "G"].map(key));
     assert_says(folder.labels("file,key,mode\na,Am,major\n"), "disagree");
-    assert_says(folder.labels("file,key,mode\na,D,dorian\n"), "D dorian");
+    assert_says(folder.labels("file,key,mode\na,D,dorian\n"), "not major or minor");
 }
 
 #[test]
 fn a_quote_that_takes_in_rows_is_refused_and_a_note_of_two_lines_is_not() {
     let folder = Folder::new();
-    assert_says(folder.labels("file,key,note\na,C,\"12 inch\nb,D,x\n"), "a quote here");
-    assert_says(folder.labels("file\tkey\tnote\na\tC\t\"Heroes\nb\tD\t12\" mix\nc\tE\n"), "a quote here");
-    assert_eq!(
-        folder.labels("file,key,note\na,C,\"slow,\nthen fast, loud\"\nb,D\n").unwrap().examples.len(),
-        2
-    );
+    assert_says(folder.labels("file,key,note\na,C,\"12 inch\nb.wav,D,x\n"), "a quote here");
+    assert_says(folder.labels("file\tkey\tnote\na\tC\t\"Heroes\nb.wav\tD\t12\" mix\nc\tE\n"), "a quote here");
+    assert_eq!(folder.labels("file,key,note\na,C,\"Chords:\nC, G, Am\"\nb,D\n").unwrap().examples.len(), 2);
 }
 
 #[test]

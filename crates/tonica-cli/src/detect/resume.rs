@@ -163,6 +163,10 @@ fn text_records<'a>(text: &'a [u8], report: &Report) -> Option<Vec<Record<'a>>> 
         add(&mut records, text, start..start + line.len(), (!continues).then(|| (path.to_owned(), false)))?;
         start += line.len();
     }
+    let lacks_segments = |it: &Record| it.text.lines().count() == 1 && !it.text.ends_with(b"no key\n");
+    if report.changes {
+        records.retain(|record| !lacks_segments(record));
+    }
     Some(records)
 }
 

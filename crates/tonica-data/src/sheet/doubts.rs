@@ -2,7 +2,7 @@
 
 use tonica_key::{Key, Mode};
 
-use super::{Column, KEY, Row, Sheet, row_error};
+use super::{Column, FILE, KEY, Row, Sheet, row_error};
 use crate::{Error, RowProblem, cell};
 
 const MODE: Column = &["mode", "scale"];
@@ -10,10 +10,12 @@ const MODE: Column = &["mode", "scale"];
 impl Sheet {
     /// A quote that is not closed, as in `"Heroes`, takes the rows below it into its cell.
     pub(super) fn check_quotes(&self, separator: u8) -> Result<(), Error> {
-        let Some(key) = self.field(KEY)?.index else { return Ok(()) };
+        let [file, key] = [self.field(FILE)?, self.field(KEY)?];
         let is_row = |line: &str| {
-            let cells: Vec<&str> = line.split(char::from(separator)).collect();
-            cells.len() > 1 && cells.get(key).is_some_and(|text| cell::key(text.trim()).is_ok())
+            let row = Row { line: 0, cells: line.split(char::from(separator)).map(str::trim).collect() };
+            let is_key = |field| row.optional(field).is_some_and(|text| cell::key(text).is_ok());
+            // A list of chords in a note has keys in both places.
+            row.cells.len() > 1 && is_key(key) && !is_key(file)
         };
         let swallows = |row: &Row| row.cells.iter().any(|text| text.lines().skip(1).any(is_row));
         self.parse(|row| if swallows(row) { Err(RowProblem::OpenQuote) } else { Ok(()) }).map(drop)
@@ -25,12 +27,14 @@ impl Sheet {
         for row in &mut self.rows {
             let (Some(tonic), Some(word)) = (row.optional(key), row.optional(mode)) else { continue };
             let word = match word {
-                "1" => "major",
-                "0" => "minor",
+                "1" | "1.0" => "major",
+                "0" | "0.0" => "minor",
                 word => word,
             };
             let (whole, named) = (format!("{tonic} {word}"), format!("C {word}").parse::<Key>());
-            if is_bare_tonic(tonic) {
+            if is_bare_tonic(tonic) && named.is_err() {
+                return Err(row_error(&self.path, row.line, RowProblem::UnknownMode(word.to_owned())));
+            } else if is_bare_tonic(tonic) {
                 let cells = row.cells.iter().enumerate();
                 row.cells =
                     cells.map(|(index, text)| if key.index == Some(index) { &whole } else { text }).collect();
