@@ -14,7 +14,7 @@ const ABOVE: f64 = 36.0;
 const BELOW: f64 = 48.0;
 /// A generous mean for the font.
 pub const CHARACTER_WIDTH: f64 = 7.2;
-/// Okabe and Ito's colours, which the colour-blind can tell apart.
+/// The first eight follow Okabe and Ito, and the colour-blind can tell them apart. The rest are for long legends.
 pub const COLOURS: [&str; 16] = [
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999", "#aa4499",
     "#99ddbb", "#bb8855", "#bbaaee", "#999933", "#ffbbaa", "#ee3377", "#dddddd",

@@ -82,3 +82,20 @@ fn mirex_always_names_a_key_and_never_writes_over_audio() {
     scratch.assert_refuses("mirex a.wav silent.wav", 2, "name a text file");
     scratch.assert_refuses("mirex a.wav", 2, "OUT");
 }
+
+#[test]
+fn reproduce_tests_on_no_training_piece_and_says_so_before_it_trains() {
+    let scratch = Scratch::new();
+    for (name, semitones) in [("a.wav", 0), ("b.wav", 2), ("c.wav", 4), ("d.wav", 5)] {
+        scratch.cadence(name, semitones);
+    }
+    // The only row without a split is a copy of a training piece.
+    let rows = "a.wav,C,train,x\nb.wav,D,train,\nc.wav,E,train,\nd.wav,F,,x\n";
+    scratch.write("labels.csv", &format!("file,key,split,group\n{rows}"));
+    scratch.assert_refuses(
+        "reproduce labels.csv -o out --steps 1 --cache cache",
+        1,
+        "no piece is left to test on",
+    );
+    assert!(!scratch.path("cache").exists());
+}
