@@ -13,15 +13,22 @@ use tonica::{
 
 /// Three sawtooth waves a triad apart.
 fn chord(rate: u32) -> Vec<f32> {
-    let sample =
-        |n: u32| [110.0, 130.8, 164.8].iter().map(|hz| (n as f32 * hz / rate as f32).fract() - 0.5).sum();
+    let sample = |n: u32| {
+        [110.0, 130.8, 164.8]
+            .iter()
+            .map(|hz| (n as f32 * hz / rate as f32).fract() - 0.5)
+            .sum()
+    };
     (0..30 * rate).map(sample).collect()
 }
 
 fn transforms(criterion: &mut Criterion) {
     let dense = CqtParams::builder().hop(Hop::Samples(512)).build().unwrap();
-    let presets =
-        [("paper", CqtParams::paper()), ("hop 512", dense), ("default model", CqtParams::default_model())];
+    let presets = [
+        ("paper", CqtParams::paper()),
+        ("hop 512", dense),
+        ("default model", CqtParams::default_model()),
+    ];
     for rate in [22_050, 44_100, 48_000] {
         let samples = chord(rate);
         for (name, params) in presets {
@@ -41,11 +48,20 @@ fn spectra(criterion: &mut Criterion) {
         let frames = stft.process(&samples).unwrap().view().to_owned();
         let mut peaks = PeakFinder::new(stft.hz_per_bin(), 150.0..=4_000.0, 0.0);
         criterion
-            .bench_function(&format!("stft/{rate}"), |b| b.iter(|| stft.process(black_box(&samples))))
-            .bench_function(&format!("hpcp/{rate}"), |b| b.iter(|| hpcp.process(black_box(&samples))))
+            .bench_function(&format!("stft/{rate}"), |b| {
+                b.iter(|| stft.process(black_box(&samples)))
+            })
+            .bench_function(&format!("hpcp/{rate}"), |b| {
+                b.iter(|| hpcp.process(black_box(&samples)))
+            })
             .bench_function(&format!("peaks/{rate}"), |b| {
                 let spectra = frames.as_slice().unwrap().chunks(frames.ncols());
-                b.iter(|| spectra.clone().map(|it| peaks.find(black_box(it)).len()).sum::<usize>())
+                b.iter(|| {
+                    spectra
+                        .clone()
+                        .map(|it| peaks.find(black_box(it)).len())
+                        .sum::<usize>()
+                })
             });
     }
 }
@@ -70,10 +86,18 @@ fn other_features(criterion: &mut Criterion) {
     let (params, samples) = (CqtParams::default_model(), chord(44_100));
     let frames = Cqt::new(params, 44_100).unwrap().process(&samples);
     criterion
-        .bench_function("cqt/planning", |b| b.iter(|| Cqt::new(black_box(params), 44_100)))
-        .bench_function("tuning", |b| b.iter(|| estimate_tuning(black_box(frames.view()), params.axis())))
-        .bench_function("chroma", |b| b.iter(|| chroma(black_box(frames.view()), params.axis(), 10.0)))
-        .bench_function("resample", |b| b.iter(|| resample(black_box(&samples), 44_100, 11_025)));
+        .bench_function("cqt/planning", |b| {
+            b.iter(|| Cqt::new(black_box(params), 44_100))
+        })
+        .bench_function("tuning", |b| {
+            b.iter(|| estimate_tuning(black_box(frames.view()), params.axis()))
+        })
+        .bench_function("chroma", |b| {
+            b.iter(|| chroma(black_box(frames.view()), params.axis(), 10.0))
+        })
+        .bench_function("resample", |b| {
+            b.iter(|| resample(black_box(&samples), 44_100, 11_025))
+        });
 }
 
 fn detection(criterion: &mut Criterion) {

@@ -11,8 +11,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut live = detector.live(first.sample_rate)?;
     live.push(first.samples)?;
 
-    let report =
-        |section: Section| println!("{:.1} to {:.1} s was {}", section.start, section.end, section.key);
+    let report = |section: Section| {
+        println!(
+            "{:.1} to {:.1} s was {}",
+            section.start, section.end, section.key
+        )
+    };
     let mut shown = None;
     while let Some(chunk) = decoder.next_chunk()? {
         live.push(chunk.samples)?;

@@ -15,13 +15,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut pairs = Vec::new();
     for (example, prediction) in dataset.examples.iter().zip(predictions.match_to(&dataset)?) {
-        let prediction = prediction.ok_or_else(|| format!("there is no prediction for {}", example.file))?;
-        pairs.push(Pair { reference: example.key, estimate: prediction.key });
+        let prediction =
+            prediction.ok_or_else(|| format!("there is no prediction for {}", example.file))?;
+        pairs.push(Pair {
+            reference: example.key,
+            estimate: prediction.key,
+        });
     }
 
     let summary = Scorer::default().summarize(&pairs)?;
     let (score, low, high) = (summary.score, summary.interval.low, summary.interval.high);
-    println!("MIREX score {score:.3} (95% interval {low:.3} to {high:.3}) on {} files", summary.count);
+    println!(
+        "MIREX score {score:.3} (95% interval {low:.3} to {high:.3}) on {} files",
+        summary.count
+    );
     for kind in Relation::ALL {
         println!("{:12} {}", kind.name(), summary.confusion.count_of(kind));
     }

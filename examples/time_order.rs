@@ -26,7 +26,9 @@ type Reorder = fn(&mut Vec<usize>, &mut ChaCha8Rng);
 const ORDERS: [(&str, Reorder); 4] = [
     ("in order", |_, _| ()),
     ("reversed", |frames, _| frames.reverse()),
-    ("blocks of 2 s shuffled", |frames, rng| *frames = shuffled_blocks(frames, 10, rng)),
+    ("blocks of 2 s shuffled", |frames, rng| {
+        *frames = shuffled_blocks(frames, 10, rng)
+    }),
     ("frames shuffled", |frames, rng| frames.shuffle(rng)),
 ];
 
@@ -45,7 +47,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         for example in &dataset.examples {
             let (audio, mut values) = (read_mono(&example.path)?, Vec::new());
             let mut transform = TransformStream::new(model.spec().front_end.transform);
-            transform.push(&audio.samples, audio.sample_rate, |_, frame| values.extend_from_slice(frame))?;
+            transform.push(&audio.samples, audio.sample_rate, |_, frame| {
+                values.extend_from_slice(frame)
+            })?;
             transform.finish(|_, frame| values.extend_from_slice(frame));
             let bins = model.axis().bins();
             let frames = Array2::from_shape_vec((values.len() / bins, bins), values)?;
@@ -56,15 +60,24 @@ fn main() -> Result<(), Box<dyn Error>> {
                 for window in frames.axis_chunks_iter(Axis(0), WINDOW_FRAMES) {
                     let mut order = (0..window.nrows()).collect();
                     reorder(&mut order, &mut rng);
-                    let scores = model.predict(window.select(Axis(0), &order).view(), cents)?.keys;
-                    sums.iter_mut().zip(scores).for_each(|(sum, score)| *sum += score * order.len() as f32);
+                    let scores = model
+                        .predict(window.select(Axis(0), &order).view(), cents)?
+                        .keys;
+                    sums.iter_mut()
+                        .zip(scores)
+                        .for_each(|(sum, score)| *sum += score * order.len() as f32);
                 }
-                pairs.push(Pair { reference: example.key, estimate: Some(best(&sums)) });
+                pairs.push(Pair {
+                    reference: example.key,
+                    estimate: Some(best(&sums)),
+                });
             }
         }
         for ((order, _), reordered) in ORDERS.iter().zip(&pairs) {
-            let (score, change) =
-                (Scorer::default().score(reordered)?, Scorer::default().compare(reordered, &pairs[0])?);
+            let (score, change) = (
+                Scorer::default().score(reordered)?,
+                Scorer::default().compare(reordered, &pairs[0])?,
+            );
             let [score, low, high] =
                 [score, change.interval.low, change.interval.high].map(|share| 100.0 * share);
             println!("{name}, {order}: {score:.1} (change from {low:+.1} to {high:+.1})");

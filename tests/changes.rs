@@ -11,8 +11,14 @@ const RATE: u32 = 16_000;
 
 /// A pop song whose parts have these lengths in seconds and these transpositions, and its own key.
 fn song(parts: &[(usize, i32)]) -> (Vec<f32>, Key) {
-    let settings = Settings::default().with_keyless_share(0.0).unwrap().with_key_change_share(0.0).unwrap();
-    let piece = Studio::built_in(RATE).unwrap().generate(&settings.with_styles(&[Style::Pop]).unwrap(), 1);
+    let settings = Settings::default()
+        .with_keyless_share(0.0)
+        .unwrap()
+        .with_key_change_share(0.0)
+        .unwrap();
+    let piece = Studio::built_in(RATE)
+        .unwrap()
+        .generate(&settings.with_styles(&[Style::Pop]).unwrap(), 1);
     let part = |&(seconds, semitones): &(usize, i32)| {
         let shifted = pitch_shift(&piece.samples, RATE, semitones as f32).unwrap();
         shifted.into_iter().cycle().take(seconds * RATE as usize)
@@ -24,9 +30,14 @@ fn song(parts: &[(usize, i32)]) -> (Vec<f32>, Key) {
 fn assert_timeline(sections: &[Section], expected: &[(f64, Key)], tolerance: f64) {
     assert_eq!(sections.len(), expected.len(), "{sections:?}");
     for (section, &(start, key)) in sections.iter().zip(expected) {
-        assert!(section.key == key && (section.start - start).abs() <= tolerance, "{sections:?}");
+        assert!(
+            section.key == key && (section.start - start).abs() <= tolerance,
+            "{sections:?}"
+        );
     }
-    assert!(sections[0].start == 0.0 && sections.windows(2).all(|pair| pair[0].end == pair[1].start));
+    assert!(
+        sections[0].start == 0.0 && sections.windows(2).all(|pair| pair[0].end == pair[1].start)
+    );
 }
 
 #[test]
@@ -34,11 +45,21 @@ fn changes_are_placed_within_three_seconds_and_the_longest_key_is_the_answer() {
     // The mean of keys a tone either side would be the key between them.
     let (samples, key) = song(&[(30, -2), (50, 2), (35, -2)]);
     let samples = [vec![0.0; 7 * RATE as usize], samples].concat();
-    let expected = [(0.0, key.transpose(-2)), (37.0, key.transpose(2)), (87.0, key.transpose(-2))];
+    let expected = [
+        (0.0, key.transpose(-2)),
+        (37.0, key.transpose(2)),
+        (87.0, key.transpose(-2)),
+    ];
     for model in ["equivariant", "profile", "cnn"] {
-        let estimate = Detector::load(model).unwrap().detect(&samples, RATE).unwrap();
+        let estimate = Detector::load(model)
+            .unwrap()
+            .detect(&samples, RATE)
+            .unwrap();
         assert_timeline(&estimate.segments, &expected, 3.0);
-        assert_eq!((estimate.key, estimate.segments[2].end), (Some(key.transpose(-2)), 122.0));
+        assert_eq!(
+            (estimate.key, estimate.segments[2].end),
+            (Some(key.transpose(-2)), 122.0)
+        );
     }
 }
 
@@ -46,7 +67,15 @@ fn changes_are_placed_within_three_seconds_and_the_longest_key_is_the_answer() {
 fn a_steady_song_is_left_whole_across_a_silence() {
     let (mut samples, key) = song(&[(100, 0)]);
     samples[40 * RATE as usize..55 * RATE as usize].fill(0.0);
-    assert_timeline(&Detector::new().unwrap().detect(&samples, RATE).unwrap().segments, &[(0.0, key)], 0.0);
+    assert_timeline(
+        &Detector::new()
+            .unwrap()
+            .detect(&samples, RATE)
+            .unwrap()
+            .segments,
+        &[(0.0, key)],
+        0.0,
+    );
 }
 
 #[test]
@@ -56,9 +85,16 @@ fn the_locator_finds_a_change_inside_a_clip_with_any_model() {
         let detector = Detector::load(model).unwrap().locating(Locator::default());
         let estimate = detector.detect(&samples, RATE).unwrap();
         // The clip that holds the change may be given a third key, which then gets a short section.
-        let [first, .., last] = estimate.segments[..] else { panic!("{estimate:?}") };
+        let [first, .., last] = estimate.segments[..] else {
+            panic!("{estimate:?}")
+        };
         assert_eq!([first.key, last.key], [key, key.transpose(1)]);
-        assert!([first.end, last.start].iter().all(|time| (time - 43.0).abs() < 4.0), "{estimate:?}");
+        assert!(
+            [first.end, last.start]
+                .iter()
+                .all(|time| (time - 43.0).abs() < 4.0),
+            "{estimate:?}"
+        );
         assert!(estimate.clips.len() > 2);
     }
     assert!(Locator::new(0, 1.0).is_err() && Locator::new(32, f32::NAN).is_err());
@@ -93,11 +129,17 @@ fn live_audio_is_followed_within_the_stated_delays_however_it_is_cut() {
 fn faint_hum_after_the_music_is_not_a_key() {
     let (music, key) = song(&[(30, 0)]);
     let radians = |n: u32| std::f64::consts::TAU * 60.0 * f64::from(n) / f64::from(RATE);
-    let hum =
-        (0..100 * RATE).map(|n| (1..8).map(|k| 1e-4 * (radians(k * n).sin() / f64::from(k)) as f32).sum());
+    let hum = (0..100 * RATE).map(|n| {
+        (1..8)
+            .map(|k| 1e-4 * (radians(k * n).sin() / f64::from(k)) as f32)
+            .sum()
+    });
     let samples: Vec<f32> = music.into_iter().chain(hum).collect();
     let detector = Detector::new().unwrap();
-    for detector in [detector.clone(), detector.clone().locating(Locator::default())] {
+    for detector in [
+        detector.clone(),
+        detector.clone().locating(Locator::default()),
+    ] {
         let estimate = detector.detect(&samples, RATE).unwrap();
         assert_eq!(estimate.key, Some(key));
         assert_timeline(&estimate.segments, &[(0.0, key)], 0.0);
@@ -110,12 +152,17 @@ fn faint_hum_after_the_music_is_not_a_key() {
 #[test]
 fn each_track_of_a_mix_is_heard_at_its_own_tuning() {
     let (music, key) = song(&[(96, 0)]);
-    let samples = [0.3, 3.7].map(|semitones| pitch_shift(&music, RATE, semitones).unwrap()).concat();
+    let samples = [0.3, 3.7]
+        .map(|semitones| pitch_shift(&music, RATE, semitones).unwrap())
+        .concat();
     let detector = Detector::new().unwrap();
     let mut live = detector.live(RATE).unwrap();
     live.push(&samples).unwrap();
-    let [decoded, located] = [detector.clone(), detector.clone().locating(Locator::default())]
-        .map(|detector| detector.detect(&samples, RATE).unwrap().segments);
+    let [decoded, located] = [
+        detector.clone(),
+        detector.clone().locating(Locator::default()),
+    ]
+    .map(|detector| detector.detect(&samples, RATE).unwrap().segments);
     for sections in [decoded, located, live.finish().unwrap()] {
         assert_eq!(
             [sections[0].key, sections[sections.len() - 1].key],
@@ -129,7 +176,14 @@ fn each_track_of_a_mix_is_heard_at_its_own_tuning() {
 fn a_model_that_scores_whole_windows_places_a_change_within_one() {
     let (samples, key) = song(&[(72, 0), (50, 1)]);
     for (model, window) in [("cnn-gru", 24.0), ("transformer", 12.0)] {
-        let estimate = Detector::load(model).unwrap().detect(&samples, RATE).unwrap();
-        assert_timeline(&estimate.segments, &[(0.0, key), (72.0, key.transpose(1))], window / 2.0);
+        let estimate = Detector::load(model)
+            .unwrap()
+            .detect(&samples, RATE)
+            .unwrap();
+        assert_timeline(
+            &estimate.segments,
+            &[(0.0, key), (72.0, key.transpose(1))],
+            window / 2.0,
+        );
     }
 }

@@ -14,28 +14,46 @@ use tonica::{
 const RATE: u32 = 16_000;
 
 static PIECES: LazyLock<Vec<Piece>> = LazyLock::new(|| {
-    let settings = Settings::default().with_keyless_share(0.0).and_then(|it| it.with_key_change_share(0.0));
+    let settings = Settings::default()
+        .with_keyless_share(0.0)
+        .and_then(|it| it.with_key_change_share(0.0));
     let (studio, settings) = (Studio::built_in(RATE).unwrap(), settings.unwrap());
-    (0..40).map(|seed| studio.generate(&settings, seed)).collect()
+    (0..40)
+        .map(|seed| studio.generate(&settings, seed))
+        .collect()
 });
 
 fn detectors() -> impl Iterator<Item = (&'static str, Detector)> {
-    ["equivariant", "profile"].into_iter().map(|name| (name, Detector::load(name).unwrap()))
+    ["equivariant", "profile"]
+        .into_iter()
+        .map(|name| (name, Detector::load(name).unwrap()))
 }
 
 fn noise(seconds: u32, seed: u64) -> Vec<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    (0..seconds * RATE).map(|_| rng.random_range(-0.5..0.5)).collect()
+    (0..seconds * RATE)
+        .map(|_| rng.random_range(-0.5..0.5))
+        .collect()
 }
 
 /// Calls `check` with each piece that a model is clear about. Between two keys that are level, any change
 /// at all can tip the answer.
 fn for_clear_pieces(mut check: impl FnMut(&str, &Detector, &[f32], &Estimate)) {
     for (name, detector) in detectors() {
-        let estimates = PIECES.iter().map(|piece| (piece, detector.detect(&piece.samples, RATE).unwrap()));
-        let clear: Vec<_> = estimates.filter(|(_, estimate)| estimate.confidence > 0.7).collect();
-        assert!(clear.len() >= PIECES.len() / 2, "{name} is clear about only {}", clear.len());
-        clear.iter().for_each(|(piece, estimate)| check(name, &detector, &piece.samples, estimate));
+        let estimates = PIECES
+            .iter()
+            .map(|piece| (piece, detector.detect(&piece.samples, RATE).unwrap()));
+        let clear: Vec<_> = estimates
+            .filter(|(_, estimate)| estimate.confidence > 0.7)
+            .collect();
+        assert!(
+            clear.len() >= PIECES.len() / 2,
+            "{name} is clear about only {}",
+            clear.len()
+        );
+        clear
+            .iter()
+            .for_each(|(piece, estimate)| check(name, &detector, &piece.samples, estimate));
     }
 }
 
@@ -60,7 +78,9 @@ fn every_model_finds_most_keys() {
             reference: it.key,
             estimate: detector.detect(&it.samples, RATE).unwrap().key,
         };
-        let score = Scorer::default().score(&PIECES.iter().map(pair).collect::<Vec<_>>()).unwrap();
+        let score = Scorer::default()
+            .score(&PIECES.iter().map(pair).collect::<Vec<_>>())
+            .unwrap();
         assert!(score >= least, "{name} scores {score}");
     }
 }
@@ -75,16 +95,24 @@ fn transposing_a_recording_transposes_the_answer() {
             let original = detector.detect(&piece.samples, RATE).unwrap();
             for _ in 0..3 {
                 let semitones = rng.random_range(-5..=6);
-                let moved = detector.detect(&piece.samples, rate_for(100.0 * semitones as f32)).unwrap();
+                let moved = detector
+                    .detect(&piece.samples, rate_for(100.0 * semitones as f32))
+                    .unwrap();
                 let expected = original.key.map(|key| key.transpose(semitones));
                 if moved.key != expected {
                     let is_close = moved.runner_up == expected && moved.confidence <= 0.7;
-                    assert!(is_close, "{name}, {semitones}: {original:?} became {moved:?}");
+                    assert!(
+                        is_close,
+                        "{name}, {semitones}: {original:?} became {moved:?}"
+                    );
                     tipped += 1;
                 }
             }
         }
-        assert!(tipped <= 3 * PIECES.len() / 15, "{name} tipped {tipped} times");
+        assert!(
+            tipped <= 3 * PIECES.len() / 15,
+            "{name} tipped {tipped} times"
+        );
     }
 }
 
@@ -94,7 +122,10 @@ fn detuning_is_measured_and_changes_no_key() {
         for cents in [-32.0, 38.0] {
             let detuned = detector.detect(samples, rate_for(cents)).unwrap();
             assert_eq!(detuned.key, original.key, "{name}, {cents} cents");
-            assert!((detuned.tuning_cents - original.tuning_cents - cents).abs() < 8.0, "{detuned:?}");
+            assert!(
+                (detuned.tuning_cents - original.tuning_cents - cents).abs() < 8.0,
+                "{detuned:?}"
+            );
         }
     });
 }
@@ -104,19 +135,52 @@ fn rate_level_and_leading_silence_change_next_to_nothing() {
     for_clear_pieces(|name, detector, samples, original| {
         let after = |lead: Vec<f32>| [lead, samples.to_vec()].concat();
         let variants = [
-            ("8 kHz", resample(samples, RATE, 8_000).unwrap(), 8_000, 0.05),
-            ("44.1 kHz", resample(samples, RATE, 44_100).unwrap(), 44_100, 0.02),
-            ("-100 dB", samples.iter().map(|x| x * 1e-5).collect(), RATE, 1e-4),
-            ("16-bit scale", samples.iter().map(|x| x * 32_768.0).collect(), RATE, 1e-4),
-            ("DC offset", samples.iter().map(|x| x + 0.3).collect(), RATE, 0.05),
+            (
+                "8 kHz",
+                resample(samples, RATE, 8_000).unwrap(),
+                8_000,
+                0.05,
+            ),
+            (
+                "44.1 kHz",
+                resample(samples, RATE, 44_100).unwrap(),
+                44_100,
+                0.02,
+            ),
+            (
+                "-100 dB",
+                samples.iter().map(|x| x * 1e-5).collect(),
+                RATE,
+                1e-4,
+            ),
+            (
+                "16-bit scale",
+                samples.iter().map(|x| x * 32_768.0).collect(),
+                RATE,
+                1e-4,
+            ),
+            (
+                "DC offset",
+                samples.iter().map(|x| x + 0.3).collect(),
+                RATE,
+                0.05,
+            ),
             ("silence", after(vec![0.0; 123_457]), RATE, 0.0),
-            ("dither", after(noise(9, 1).iter().map(|x| x * 6e-5).collect()), RATE, 0.1),
+            (
+                "dither",
+                after(noise(9, 1).iter().map(|x| x * 6e-5).collect()),
+                RATE,
+                0.1,
+            ),
         ];
         for (change, samples, rate, tolerance) in variants {
             let changed = detector.detect(&samples, rate).unwrap();
             assert_eq!(changed.key, original.key, "{name}, {change}");
             let moved = (changed.confidence - original.confidence).abs();
-            assert!(moved <= tolerance, "{name}, {change}: confidence moved by {moved}");
+            assert!(
+                moved <= tolerance,
+                "{name}, {change}: confidence moved by {moved}"
+            );
         }
     });
 }
@@ -126,14 +190,29 @@ fn a_tuning_that_wavers_round_a_quarter_tone_gives_one_key() {
     let piece = &PIECES[0].samples;
     for (name, detector) in detectors() {
         let original = detector.detect(piece, RATE).unwrap();
-        let played =
-            |cents: f32| resample(piece, rate_for(cents - original.tuning_cents) / 10 * 10, RATE).unwrap();
-        let wavering =
-            detector.detect(&[played(44.0), played(44.0), played(60.0), played(60.0)].concat(), RATE);
+        let played = |cents: f32| {
+            resample(
+                piece,
+                rate_for(cents - original.tuning_cents) / 10 * 10,
+                RATE,
+            )
+            .unwrap()
+        };
+        let wavering = detector.detect(
+            &[played(44.0), played(44.0), played(60.0), played(60.0)].concat(),
+            RATE,
+        );
         let wavering = wavering.unwrap();
         let semitones = i32::from(wavering.tuning_cents < 0.0);
-        assert_eq!(wavering.key, original.key.map(|key| key.transpose(semitones)), "{name}");
-        assert!(wavering.confidence > 0.8 * original.confidence, "{name}: {wavering:?}");
+        assert_eq!(
+            wavering.key,
+            original.key.map(|key| key.transpose(semitones)),
+            "{name}"
+        );
+        assert!(
+            wavering.confidence > 0.8 * original.confidence,
+            "{name}: {wavering:?}"
+        );
     }
 }
 
@@ -155,12 +234,21 @@ fn silence_noise_and_drums_have_no_key() {
         assert_eq!(reason(&PIECES[0].samples[..8_000]), Some(NoKey::TooShort));
         assert_eq!(reason(&drums), Some(NoKey::Unpitched), "{name}");
         for seconds in [2, 10, 100] {
-            assert_eq!(reason(&noise(seconds, 3)), Some(NoKey::Unpitched), "{name}, {seconds} s");
+            assert_eq!(
+                reason(&noise(seconds, 3)),
+                Some(NoKey::Unpitched),
+                "{name}, {seconds} s"
+            );
         }
 
-        let with_intro =
-            detector.detect(&[drums.repeat(7), PIECES[0].samples.clone()].concat(), RATE).unwrap();
-        assert_eq!(with_intro.key, detector.detect(&PIECES[0].samples, RATE).unwrap().key, "{name}");
+        let with_intro = detector
+            .detect(&[drums.repeat(7), PIECES[0].samples.clone()].concat(), RATE)
+            .unwrap();
+        assert_eq!(
+            with_intro.key,
+            detector.detect(&PIECES[0].samples, RATE).unwrap().key,
+            "{name}"
+        );
     }
 }
 
@@ -179,7 +267,10 @@ fn any_chunking_gives_the_same_estimate() {
         assert_eq!(estimate, detector.detect(&samples, RATE).unwrap());
 
         let key = estimate.key.unwrap();
-        assert_eq!((estimate.duration, estimate.confidence), (72.3125, estimate.probabilities[key.index()]));
+        assert_eq!(
+            (estimate.duration, estimate.confidence),
+            (72.3125, estimate.probabilities[key.index()])
+        );
         assert!(
             (estimate.probabilities.iter().sum::<f32>() - 1.0).abs() < 1e-5
                 && estimate.runner_up != Some(key)
@@ -189,14 +280,20 @@ fn any_chunking_gives_the_same_estimate() {
 
 #[test]
 fn the_bundled_piece_has_the_key_that_the_readme_prints() {
-    let estimate = Detector::new().unwrap().detect_file("examples/piece.ogg").unwrap();
+    let estimate = Detector::new()
+        .unwrap()
+        .detect_file("examples/piece.ogg")
+        .unwrap();
     assert_eq!(estimate.key, "A minor".parse().ok());
 }
 
 #[test]
 fn a_rate_too_low_for_the_notes_is_refused_at_once() {
     for rate in [0, 4_000] {
-        assert!(matches!(Detector::new().unwrap().stream(rate), Err(tonica::Error::FrontEnd(_))));
+        assert!(matches!(
+            Detector::new().unwrap().stream(rate),
+            Err(tonica::Error::FrontEnd(_))
+        ));
     }
 }
 
@@ -204,7 +301,15 @@ fn a_rate_too_low_for_the_notes_is_refused_at_once() {
 fn no_model_hears_a_key_in_a_looped_hi_hat() {
     let hats = [&noise(1, 5)[..800], &[0.0; 3_200]].concat().repeat(32);
     for name in Detector::model_names() {
-        assert_eq!(Detector::load(name).unwrap().detect(&hats, RATE).unwrap().key, None, "{name}");
+        assert_eq!(
+            Detector::load(name)
+                .unwrap()
+                .detect(&hats, RATE)
+                .unwrap()
+                .key,
+            None,
+            "{name}"
+        );
     }
 }
 
@@ -222,7 +327,11 @@ fn no_model_hears_a_key_in_noise_of_any_colour() {
             );
             let mut live = detector.live(RATE).unwrap();
             live.push(&samples).unwrap();
-            assert_eq!((live.current(), live.finish().unwrap()), (None, Vec::new()), "{name}, {seed}");
+            assert_eq!(
+                (live.current(), live.finish().unwrap()),
+                (None, Vec::new()),
+                "{name}, {seed}"
+            );
         }
     }
 }

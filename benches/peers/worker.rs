@@ -21,22 +21,40 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [path, rate, job, argument] = &arguments[..] else { return Err("expected four arguments".into()) };
-    let samples: Vec<f32> =
-        std::fs::read(path)?.as_chunks().0.iter().map(|&b| f32::from_le_bytes(b)).collect();
+    let [path, rate, job, argument] = &arguments[..] else {
+        return Err("expected four arguments".into());
+    };
+    let samples: Vec<f32> = std::fs::read(path)?
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&b| f32::from_le_bytes(b))
+        .collect();
     let rate: u32 = rate.parse()?;
     let paper = CqtParams::paper();
 
     match job.as_str() {
         "cqt" => {
-            let cqt = Cqt::new(paper.to_builder().hop(Hop::Samples(argument.parse()?)).build()?, rate)?;
+            let cqt = Cqt::new(
+                paper
+                    .to_builder()
+                    .hop(Hop::Samples(argument.parse()?))
+                    .build()?,
+                rate,
+            )?;
             serve(|| Ok(cqt.process(&samples)))
         }
         "cqt-rs" => {
-            let (lowest, highest) =
-                (paper.frequency(0) as f32, paper.frequency(paper.bins() - 1) as f32 + 1.0);
-            let cqt =
-                cqt_rs::Cqt::new(cqt_rs::CqtParams::new(rate, lowest, highest, paper.bins_per_octave())?);
+            let (lowest, highest) = (
+                paper.frequency(0) as f32,
+                paper.frequency(paper.bins() - 1) as f32 + 1.0,
+            );
+            let cqt = cqt_rs::Cqt::new(cqt_rs::CqtParams::new(
+                rate,
+                lowest,
+                highest,
+                paper.bins_per_octave(),
+            )?);
             let (hop, mut workspace) = (argument.parse()?, cqt.workspace());
             assert_eq!(cqt.process(&samples, hop)?.ncols(), paper.bins());
             serve(|| Ok(cqt.process_with(&mut workspace, &samples, hop)?))
@@ -54,7 +72,9 @@ fn main() -> Result<()> {
             serve(|| Ok(detector.detect(&samples, rate)?))
         }
         "bpm-key" => {
-            let config = bpm_key::Config::builder().only([bpm_key::Analysis::Key]).build()?;
+            let config = bpm_key::Config::builder()
+                .only([bpm_key::Analysis::Key])
+                .build()?;
             serve(|| Ok(bpm_key::analyze(&samples, 1, rate, &config)?))
         }
         "live" => {
@@ -81,10 +101,20 @@ fn main() -> Result<()> {
 
 /// Times the real training loop on the clips of a sheet, with reading and augmenting their features.
 fn om2_step(sheet: &Path) -> Result<Duration> {
-    let (mut recipe, mut sources) = (Recipe::named("paper-om2").ok_or("no such recipe")?, Sources::default());
-    (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].crop_seconds) = (8, 8, 30.2);
+    let (mut recipe, mut sources) = (
+        Recipe::named("paper-om2").ok_or("no such recipe")?,
+        Sources::default(),
+    );
+    (
+        recipe.stages[0].steps,
+        recipe.stages[0].batch,
+        recipe.stages[0].crop_seconds,
+    ) = (8, 8, 30.2);
     sources.add_labelled(Dataset::open(sheet)?);
-    let (cache, steps) = (tempfile::tempdir()?, Mutex::new((Instant::now(), Vec::new())));
+    let (cache, steps) = (
+        tempfile::tempdir()?,
+        Mutex::new((Instant::now(), Vec::new())),
+    );
     let observe = |event: Event| {
         let (last, times) = &mut *steps.lock().expect("no observer panics");
         match event {

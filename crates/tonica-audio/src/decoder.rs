@@ -67,7 +67,10 @@ impl Decoder {
     /// A stream with no samples at all is an error, so the first call never gives `None`.
     pub fn next_chunk(&mut self) -> Result<Option<Chunk<'_>>, Error> {
         match contain_panic(|| self.mix_next()) {
-            Ok(spec) => Ok(spec.map(|spec| Chunk { samples: self.downmix.mono(), sample_rate: spec.rate() })),
+            Ok(spec) => Ok(spec.map(|spec| Chunk {
+                samples: self.downmix.mono(),
+                sample_rate: spec.rate(),
+            })),
             Err(error) => {
                 self.source = None;
                 self.pending.clear();
@@ -82,7 +85,9 @@ impl Decoder {
     }
 
     fn mix_next(&mut self) -> Result<Option<Spec>, Error> {
-        let Some((spec, len)) = self.gather()? else { return Ok(None) };
+        let Some((spec, len)) = self.gather()? else {
+            return Ok(None);
+        };
         self.seconds += (len / spec.channels()) as f64 / f64::from(spec.rate());
         if self.seconds > f64::from(MAX_HOURS * 3600) {
             return Err(Error::TooLong);
@@ -116,20 +121,28 @@ impl Decoder {
                 _ => {}
             }
         }
-        Ok(self.pending_spec.filter(|_| !self.pending.is_empty()).map(|spec| (spec, self.pending.len())))
+        Ok(self
+            .pending_spec
+            .filter(|_| !self.pending.is_empty())
+            .map(|spec| (spec, self.pending.len())))
     }
 }
 
 impl std::fmt::Debug for Decoder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Decoder").field("seconds", &self.seconds).finish_non_exhaustive()
+        f.debug_struct("Decoder")
+            .field("seconds", &self.seconds)
+            .finish_non_exhaustive()
     }
 }
 
 fn silence_invalid(samples: &mut [f32], warnings: &mut Warnings) {
     let is_valid = |sample: f32| sample.abs() <= MAX_AMPLITUDE;
     // A fold with no early exit vectorises.
-    if !samples.iter().fold(true, |all, &sample| all & is_valid(sample)) {
+    if !samples
+        .iter()
+        .fold(true, |all, &sample| all & is_valid(sample))
+    {
         let mut count = 0;
         for sample in samples.iter_mut().filter(|sample| !is_valid(**sample)) {
             *sample = 0.0;

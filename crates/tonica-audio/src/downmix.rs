@@ -41,8 +41,13 @@ impl Polarity {
         self.own_energy = self.own_energy * decay + own_energy;
         self.others_energy = self.others_energy * decay + others_energy;
 
-        let threshold = if self.inverted { RESTORE_ABOVE } else { INVERT_BELOW };
-        let inverted = self.product < threshold * self.own_energy.sqrt() * self.others_energy.sqrt();
+        let threshold = if self.inverted {
+            RESTORE_ABOVE
+        } else {
+            INVERT_BELOW
+        };
+        let inverted =
+            self.product < threshold * self.own_energy.sqrt() * self.others_energy.sqrt();
         self.was_inverted = if was_silent { inverted } else { self.inverted };
         self.inverted = inverted;
     }
@@ -67,8 +72,13 @@ impl Downmix {
         match &self.channels[..] {
             [_, second] if second.inverted == second.was_inverted => {
                 let gain = 0.5 * sign(second.inverted);
-                self.mono
-                    .extend(interleaved.as_chunks().0.iter().map(|[left, right]| 0.5 * left + gain * right));
+                self.mono.extend(
+                    interleaved
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|[left, right]| 0.5 * left + gain * right),
+                );
             }
             _ => self.mix_with_fades(interleaved),
         }
@@ -80,8 +90,13 @@ impl Downmix {
         }
         let seconds = (interleaved.len() / spec.channels()) as f32 / spec.rate() as f32;
         let decay = (-seconds / MEMORY_SECONDS).exp();
-        let probed =
-            |channel| interleaved.iter().copied().skip(channel).step_by(PROBE_STRIDE * spec.channels());
+        let probed = |channel| {
+            interleaved
+                .iter()
+                .copied()
+                .skip(channel)
+                .step_by(PROBE_STRIDE * spec.channels())
+        };
         self.probe.clear();
         self.probe.extend(probed(0));
         for (channel, polarity) in self.channels.iter_mut().enumerate().skip(1) {
@@ -98,8 +113,13 @@ impl Downmix {
         self.mono.resize(interleaved.len() / count, 0.0);
         for (channel, polarity) in self.channels.iter().enumerate() {
             let first_gain = sign(polarity.was_inverted) / count as f32;
-            let slope = (sign(polarity.inverted) / count as f32 - first_gain) / self.mono.len() as f32;
-            for (index, (sum, frame)) in self.mono.iter_mut().zip(interleaved.chunks_exact(count)).enumerate()
+            let slope =
+                (sign(polarity.inverted) / count as f32 - first_gain) / self.mono.len() as f32;
+            for (index, (sum, frame)) in self
+                .mono
+                .iter_mut()
+                .zip(interleaved.chunks_exact(count))
+                .enumerate()
             {
                 *sum += (first_gain + slope * index as f32) * frame[channel];
             }

@@ -21,7 +21,9 @@ pub enum Error {
     #[error("the file holds no audio")]
     NoAudio,
     /// The named format or codec is recognised but cannot be decoded.
-    #[error("{0} is not supported; convert the file first, for example with `ffmpeg -i FILE out.flac`")]
+    #[error(
+        "{0} is not supported; convert the file first, for example with `ffmpeg -i FILE out.flac`"
+    )]
     Unsupported(String),
     /// The file is broken in the stated way, and no audio can be had from it.
     #[error("the file is damaged: {0}")]
@@ -39,7 +41,9 @@ pub enum Error {
     #[error("the audio is longer than the limit of {MAX_HOURS} hours")]
     TooLong,
     /// The audio has more than [`MAX_SAMPLES_IN_MEMORY`] samples. A [`Decoder`](crate::Decoder) can read it.
-    #[error("the audio has more than the {MAX_SAMPLES_IN_MEMORY} samples that are held in memory at once")]
+    #[error(
+        "the audio has more than the {MAX_SAMPLES_IN_MEMORY} samples that are held in memory at once"
+    )]
     TooLongForMemory,
     /// A piped MP4 or CAF file is too large for the temporary copy that it needs.
     #[error("piped MP4 or CAF input is limited to {gibibytes} GiB; give it as a file")]
@@ -68,12 +72,16 @@ impl Error {
                 Self::CUT_HEADER
             }
             SymphoniaError::IoError(error) => Self::Io(error),
-            SymphoniaError::DecodeError(cause) | SymphoniaError::LimitError(cause) => Self::Damaged(cause),
+            SymphoniaError::DecodeError(cause) | SymphoniaError::LimitError(cause) => {
+                Self::Damaged(cause)
+            }
             SymphoniaError::Unsupported(cause) if cause.contains("missing moov") => {
                 Self::Damaged("its index is missing, as after an unfinished download or recording")
             }
             SymphoniaError::Unsupported(cause) if cause.contains("missing") => Self::Damaged(cause),
-            SymphoniaError::Unsupported(feature) => Self::Unsupported(format!("this variant ({feature})")),
+            SymphoniaError::Unsupported(feature) => {
+                Self::Unsupported(format!("this variant ({feature})"))
+            }
             _ => Self::Damaged("its structure cannot be followed"),
         }
     }

@@ -76,7 +76,11 @@ impl Input {
         if len > READ_BYTES as u64
             && let Some(end) = self.byte_len()
         {
-            return self.seek(SeekFrom::Start(self.position().saturating_add(len).min(end))).map(drop);
+            return self
+                .seek(SeekFrom::Start(
+                    self.position().saturating_add(len).min(end),
+                ))
+                .map(drop);
         }
         while len > 0 {
             let step = self.peek(len.min(READ_BYTES as u64) as usize)?.len();
@@ -102,7 +106,10 @@ impl Input {
 
     /// Hides what has been consumed, because a container's offsets ignore a tag put before it.
     pub fn starting_here(self) -> Self {
-        Self { origin: self.position, ..self }
+        Self {
+            origin: self.position,
+            ..self
+        }
     }
 
     /// Reports this length from now on. Reads past the true end still find nothing.
@@ -112,12 +119,18 @@ impl Input {
 
     /// Makes a file look like a pipe, so that it is read only from front to back.
     pub fn forward_only(self) -> Self {
-        Self { seekable: false, ..self }
+        Self {
+            seekable: false,
+            ..self
+        }
     }
 
     /// Makes `Read` end before an ID3v1 or APE tag.
     pub fn without_trailing_tags(self) -> Self {
-        Self { hides_trailing_tags: true, ..self }
+        Self {
+            hides_trailing_tags: true,
+            ..self
+        }
     }
 
     /// Copies a pipe to a temporary file, for containers whose index may follow the audio.
@@ -128,7 +141,9 @@ impl Input {
         let mut file = tempfile::tempfile()?;
         let limit = MAX_SPOOL_GIBIBYTES << 30;
         if io::copy(&mut self.take(limit + 1), &mut file)? > limit {
-            return Err(Error::PipeTooLarge { gibibytes: MAX_SPOOL_GIBIBYTES });
+            return Err(Error::PipeTooLarge {
+                gibibytes: MAX_SPOOL_GIBIBYTES,
+            });
         }
         file.rewind()?;
         Ok(Self::new(file))
@@ -138,7 +153,11 @@ impl Input {
 impl Read for Input {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let wanted = out.len().min(READ_BYTES);
-        let look_ahead = if self.hides_trailing_tags { READ_BYTES } else { 0 };
+        let look_ahead = if self.hides_trailing_tags {
+            READ_BYTES
+        } else {
+            0
+        };
         let mut bytes = self.peek(wanted + look_ahead)?;
         if look_ahead > 0 && bytes.len() < wanted + look_ahead {
             bytes = nanomp3::strip_trailing_tags(bytes);

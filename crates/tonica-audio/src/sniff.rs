@@ -11,9 +11,10 @@ const MAX_JUNK_BYTES: usize = 4 << 20;
 const WINDOW_BYTES: usize = 32 * 1024;
 
 const EXTENSIONS: &[&str] = &[
-    "aac", "ac3", "adts", "aif", "aifc", "aiff", "alac", "ape", "au", "bwf", "caf", "dff", "dsf", "flac",
-    "m4a", "m4b", "m4p", "m4r", "m4v", "mka", "mkv", "mov", "mp1", "mp2", "mp3", "mp4", "mpc", "mpga", "oga",
-    "ogg", "opus", "rf64", "snd", "tta", "w64", "wav", "wave", "weba", "webm", "wma", "wv",
+    "aac", "ac3", "adts", "aif", "aifc", "aiff", "alac", "ape", "au", "bwf", "caf", "dff", "dsf",
+    "flac", "m4a", "m4b", "m4p", "m4r", "m4v", "mka", "mkv", "mov", "mp1", "mp2", "mp3", "mp4",
+    "mpc", "mpga", "oga", "ogg", "opus", "rf64", "snd", "tta", "w64", "wav", "wave", "weba",
+    "webm", "wma", "wv",
 ];
 
 const UNSUPPORTED_SIGNATURES: &[(&[u8], &str)] = &[
@@ -38,7 +39,11 @@ const UNSUPPORTED_SIGNATURES: &[(&[u8], &str)] = &[
 /// This is for choosing files in a folder; decoding ignores the name. Some formats that cannot be decoded
 /// count too (such as `.wma`), so that they get an error instead of being passed over in silence.
 pub fn has_audio_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|found| {
+        EXTENSIONS
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
 }
 
 pub(crate) fn open(mut input: Input) -> Result<Box<dyn Source>, Error> {
@@ -56,10 +61,12 @@ pub(crate) fn open(mut input: Input) -> Result<Box<dyn Source>, Error> {
     }
     let layout = match (head.get(..4), head.get(4..8), head.get(8..12)) {
         (None, ..) if has_tag => return Err(Error::CUT_HEADER),
-        (Some(b"RIFF" | b"RIFX" | b"RF64" | b"BW64"), _, Some(b"WAVE")) => match header::wav(&mut input)? {
-            Some(layout) => layout,
-            None => return search(input),
-        },
+        (Some(b"RIFF" | b"RIFX" | b"RF64" | b"BW64"), _, Some(b"WAVE")) => {
+            match header::wav(&mut input)? {
+                Some(layout) => layout,
+                None => return search(input),
+            }
+        }
         (Some(b"FORM"), _, Some(b"AIFF" | b"AIFC")) => header::aiff(&mut input)?,
         (Some(b".snd"), ..) => header::au(&mut input)?,
         (Some(b"caff"), ..) => match header::caf(&mut input)? {
@@ -84,10 +91,16 @@ fn unsupported_format(head: &[u8]) -> Option<&'static str> {
     if head.starts_with(b"OggS") && head.get(28..33) == Some(b"Speex") {
         return Some("Speex");
     }
-    if [0, 188, 376].iter().all(|&packet| head.get(packet) == Some(&0x47)) {
+    if [0, 188, 376]
+        .iter()
+        .all(|&packet| head.get(packet) == Some(&0x47))
+    {
         return Some("MPEG transport stream");
     }
-    UNSUPPORTED_SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)).map(|&(_, name)| name)
+    UNSUPPORTED_SIGNATURES
+        .iter()
+        .find(|(signature, _)| head.starts_with(signature))
+        .map(|&(_, name)| name)
 }
 
 fn container(input: Input) -> Result<Box<dyn Source>, Error> {
@@ -110,10 +123,18 @@ fn search(mut input: Input) -> Result<Box<dyn Source>, Error> {
     let adts: Open = |input| Ok(Box::new(Adts::new(input)));
     for _ in 0..MAX_JUNK_BYTES / (WINDOW_BYTES / 2) {
         let window = input.peek(WINDOW_BYTES)?;
-        let xiph = window.windows(6).position(|bytes| matches!(bytes, b"fLaC\0\0" | b"OggS\0\x02"));
-        let found = [(source::find_mpeg(window), mpeg), (source::find_adts(window), adts), (xiph, container)];
-        let first =
-            found.into_iter().filter_map(|(offset, open)| Some((offset?, open))).min_by_key(|found| found.0);
+        let xiph = window
+            .windows(6)
+            .position(|bytes| matches!(bytes, b"fLaC\0\0" | b"OggS\0\x02"));
+        let found = [
+            (source::find_mpeg(window), mpeg),
+            (source::find_adts(window), adts),
+            (xiph, container),
+        ];
+        let first = found
+            .into_iter()
+            .filter_map(|(offset, open)| Some((offset?, open)))
+            .min_by_key(|found| found.0);
         if let Some((offset, open)) = first {
             input.consume(offset);
             return open(input);

@@ -25,8 +25,12 @@ impl fmt::Display for Warning {
         match self {
             Self::Truncated => write!(f, "the file is truncated; the part that is there was read"),
             Self::DamagedPackets { count } => write!(f, "damaged packets were skipped ({count})"),
-            Self::InvalidSamples { count } => write!(f, "invalid samples were replaced by silence ({count})"),
-            Self::LongerThanDeclared => write!(f, "the audio is longer than its header says; all was read"),
+            Self::InvalidSamples { count } => {
+                write!(f, "invalid samples were replaced by silence ({count})")
+            }
+            Self::LongerThanDeclared => {
+                write!(f, "the audio is longer than its header says; all was read")
+            }
         }
     }
 }
@@ -38,8 +42,10 @@ pub(crate) struct Warnings(Vec<Warning>);
 impl Warnings {
     pub fn add(&mut self, new: Warning) {
         use Warning::{DamagedPackets, InvalidSamples};
-        let same_kind =
-            self.0.iter_mut().find(|old| std::mem::discriminant(*old) == std::mem::discriminant(&new));
+        let same_kind = self
+            .0
+            .iter_mut()
+            .find(|old| std::mem::discriminant(*old) == std::mem::discriminant(&new));
         match (same_kind, new) {
             (
                 Some(DamagedPackets { count } | InvalidSamples { count }),
@@ -55,7 +61,9 @@ impl Warnings {
     }
 
     pub fn has_damage(&self) -> bool {
-        self.0.iter().any(|warning| matches!(warning, Warning::DamagedPackets { .. }))
+        self.0
+            .iter()
+            .any(|warning| matches!(warning, Warning::DamagedPackets { .. }))
     }
 
     pub fn as_slice(&self) -> &[Warning] {

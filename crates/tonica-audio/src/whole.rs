@@ -23,10 +23,16 @@ impl Decoder {
     /// Decodes all that is left, which must keep one sample rate and fit [`MAX_SAMPLES_IN_MEMORY`].
     pub fn read_to_end(&mut self) -> Result<Audio, Error> {
         let first = self.next_chunk()?.ok_or(Error::NoAudio)?;
-        let mut audio = Audio { samples: first.samples.to_vec(), sample_rate: first.sample_rate };
+        let mut audio = Audio {
+            samples: first.samples.to_vec(),
+            sample_rate: first.sample_rate,
+        };
         while let Some(chunk) = self.next_chunk()? {
             if chunk.sample_rate != audio.sample_rate {
-                return Err(Error::SampleRateChanged { from: audio.sample_rate, to: chunk.sample_rate });
+                return Err(Error::SampleRateChanged {
+                    from: audio.sample_rate,
+                    to: chunk.sample_rate,
+                });
             }
             if audio.samples.len() + chunk.samples.len() > MAX_SAMPLES_IN_MEMORY {
                 return Err(Error::TooLongForMemory);

@@ -28,7 +28,10 @@ fn wrong_wav_sizes_lose_no_audio() {
     ];
     for (offset, size, warning) in cases {
         let expected = (decode(&clean).0, Vec::from_iter(warning));
-        assert!(decode(&patched(&clean, offset, &u32::to_le_bytes(size))) == expected, "{size} at {offset}");
+        assert!(
+            decode(&patched(&clean, offset, &u32::to_le_bytes(size))) == expected,
+            "{size} at {offset}"
+        );
     }
 }
 
@@ -47,7 +50,10 @@ fn other_chunks_are_not_audio() {
     for parts in layouts {
         assert_eq!(decode(&parts.concat()), decode(&clean));
     }
-    assert_eq!(read_all(file(&[start, data, format].concat())).unwrap(), decode(&clean));
+    assert_eq!(
+        read_all(file(&[start, data, format].concat())).unwrap(),
+        decode(&clean)
+    );
 }
 
 #[test]
@@ -56,7 +62,10 @@ fn tags_and_padding_before_the_audio_are_skipped() {
     let mut tag = [&b"ID3\x03\0\0\0\x08\0\0"[..], &fixture("tone.mp2")].concat();
     tag.resize(10 + (8 << 14), 0);
     for &(name, _) in FIXTURES {
-        assert!(decode(&[&tag[..], &fixture(name)].concat()) == decode(&fixture(name)), "{name}");
+        assert!(
+            decode(&[&tag[..], &fixture(name)].concat()) == decode(&fixture(name)),
+            "{name}"
+        );
     }
     for name in ["stereo.mp3", "mono.aac", "tone.flac", "vorbis.ogg"] {
         assert!(
@@ -68,7 +77,14 @@ fn tags_and_padding_before_the_audio_are_skipped() {
 
 #[test]
 fn a_tag_after_the_audio_is_no_damage() {
-    for name in ["stereo.mp3", "mono.mp3", "mono.aac", "aac.m4a", "pcm.aiff", "tone.flac"] {
+    for name in [
+        "stereo.mp3",
+        "mono.mp3",
+        "mono.aac",
+        "aac.m4a",
+        "pcm.aiff",
+        "tone.flac",
+    ] {
         let tagged = [&fixture(name)[..], b"TAG", &[b' '; 125]].concat();
         assert!(decode(&tagged) == decode(&fixture(name)), "{name}");
     }
@@ -93,7 +109,10 @@ fn a_cut_file_gives_its_start_and_a_warning() {
     for (name, percent) in cuts {
         let bytes = fixture(name);
         let (part, warnings) = decode(&bytes[..bytes.len() * percent / 100]);
-        assert!(decode(&bytes).0.samples.starts_with(&part.samples), "{name}");
+        assert!(
+            decode(&bytes).0.samples.starts_with(&part.samples),
+            "{name}"
+        );
         assert!(part.samples.len() > part.sample_rate as usize / 4, "{name}");
         assert_eq!(warnings, [Warning::Truncated], "{name}");
     }
@@ -101,11 +120,23 @@ fn a_cut_file_gives_its_start_and_a_warning() {
 
 #[test]
 fn decoding_goes_on_after_damage() {
-    for name in ["stereo.mp3", "stereo.aac", "aac.m4a", "tone.flac", "stereo.opus"] {
+    for name in [
+        "stereo.mp3",
+        "stereo.aac",
+        "aac.m4a",
+        "tone.flac",
+        "stereo.opus",
+    ] {
         let bytes = fixture(name);
         let (audio, warnings) = decode(&patched(&bytes, bytes.len() / 2, &[0xa5; 300]));
-        assert!(audio.samples.len() > audio.sample_rate as usize * 55 / 100, "{name}");
-        assert!(matches!(warnings[..], [Warning::DamagedPackets { .. }]), "{name}: {warnings:?}");
+        assert!(
+            audio.samples.len() > audio.sample_rate as usize * 55 / 100,
+            "{name}"
+        );
+        assert!(
+            matches!(warnings[..], [Warning::DamagedPackets { .. }]),
+            "{name}: {warnings:?}"
+        );
     }
 }
 
@@ -115,8 +146,14 @@ fn refusals_name_their_cause() {
         (vec![], "empty"),
         (b"not audio\n".to_vec(), "not audio"),
         (wav(1, 16, 1, 8000, &[]), "no audio"),
-        (wav(1, 16, 1, 8000, &[])[..30].to_vec(), "ends before the audio"),
-        (fixture("alac.m4a")[..500].to_vec(), "ends before the audio or its index"),
+        (
+            wav(1, 16, 1, 8000, &[])[..30].to_vec(),
+            "ends before the audio",
+        ),
+        (
+            fixture("alac.m4a")[..500].to_vec(),
+            "ends before the audio or its index",
+        ),
         (wav(1, 16, 1, 1, &[0; 8]), "sample rate of 1 Hz"),
         (wav(1, 16, 0, 8000, &[0; 8]), "0 channels"),
         (wav(1, 16, 1000, 8000, &[0; 8]), "1000 channels"),
@@ -133,7 +170,10 @@ fn refusals_name_their_cause() {
 
 #[test]
 fn endless_input_is_refused() {
-    assert!(matches!(Decoder::from_reader(std::io::repeat(0)), Err(Error::NotAudio)));
+    assert!(matches!(
+        Decoder::from_reader(std::io::repeat(0)),
+        Err(Error::NotAudio)
+    ));
 
     let endless = Cursor::new(wav(1, 8, 1, 1000, &[])).chain(std::io::repeat(128));
     let mut decoder = Decoder::from_reader(endless).unwrap();
@@ -145,7 +185,10 @@ fn endless_input_is_refused() {
         }
     };
     assert!(matches!(error, Error::TooLong));
-    assert_eq!((frames as f64 / 3.6e6).round(), f64::from(tonica_audio::MAX_HOURS));
+    assert_eq!(
+        (frames as f64 / 3.6e6).round(),
+        f64::from(tonica_audio::MAX_HOURS)
+    );
 }
 
 #[test]
@@ -161,7 +204,11 @@ fn mutated_files_give_finite_samples_or_an_error() {
                 let value = [0, 0xff, rng.random()][rng.random_range(0..3)];
                 bytes[start..start + rng.random_range(1..=4)].fill(value);
             }
-            match read_all(if round % 4 < 2 { file(&bytes) } else { pipe(&bytes) }) {
+            match read_all(if round % 4 < 2 {
+                file(&bytes)
+            } else {
+                pipe(&bytes)
+            }) {
                 Ok((audio, _)) => assert!(audio.samples.iter().all(|sample| sample.is_finite())),
                 // Symphonia's CAF reader overflows in debug builds, which shows that a panic is contained.
                 Err(Error::DecoderPanicked) => assert_eq!(name, "alac.caf", "round {round}"),

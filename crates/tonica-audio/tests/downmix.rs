@@ -5,8 +5,14 @@ mod common;
 use common::*;
 use tonica_audio::Warning;
 
-fn mix<const CHANNELS: usize>(signal: &[f32], frame: impl Fn(usize, f32) -> [f32; CHANNELS]) -> Vec<f32> {
-    let samples = signal.iter().enumerate().flat_map(|(index, &sample)| frame(index, sample));
+fn mix<const CHANNELS: usize>(
+    signal: &[f32],
+    frame: impl Fn(usize, f32) -> [f32; CHANNELS],
+) -> Vec<f32> {
+    let samples = signal
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &sample)| frame(index, sample));
     decode(&float_wav(CHANNELS as u16, 8000, samples)).0.samples
 }
 
@@ -14,9 +20,18 @@ fn mix<const CHANNELS: usize>(signal: &[f32], frame: impl Fn(usize, f32) -> [f32
 fn ordinary_channels_are_averaged() {
     let signal = tone(8000, 20_000);
     let other = |index: usize| (index as f32 * 0.1).sin();
-    let mean: Vec<_> = signal.iter().enumerate().map(|(index, x)| (x + other(index)) / 2.0).collect();
+    let mean: Vec<_> = signal
+        .iter()
+        .enumerate()
+        .map(|(index, x)| (x + other(index)) / 2.0)
+        .collect();
     assert!(largest_difference(&mix(&signal, |index, x| [x, other(index)]), &mean) < 1e-6);
-    assert!(largest_difference(&mix(&signal, |_, x| [0.0, 0.0, 6.0 * x, 0.0, 0.0, 0.0]), &signal) < 1e-6);
+    assert!(
+        largest_difference(
+            &mix(&signal, |_, x| [0.0, 0.0, 6.0 * x, 0.0, 0.0, 0.0]),
+            &signal
+        ) < 1e-6
+    );
 }
 
 #[test]
@@ -30,11 +45,21 @@ fn channels_that_cancel_give_the_music_from_the_first_sample() {
 fn polarity_follows_the_music_without_a_click() {
     let signal = tone(8000, 200_000);
     // Both flips fall on a zero crossing.
-    let mono = mix(&signal, |index, x| [x, if (40_000..120_000).contains(&index) { -x } else { x }]);
+    let mono = mix(&signal, |index, x| {
+        [
+            x,
+            if (40_000..120_000).contains(&index) {
+                -x
+            } else {
+                x
+            },
+        ]
+    });
     for settled in [0..40_000, 80_000..120_000, 160_000..200_000] {
         assert_eq!(mono[settled.clone()], signal[settled]);
     }
-    let steepest = |samples: &[f32]| largest_difference(&samples[1..], &samples[..samples.len() - 1]);
+    let steepest =
+        |samples: &[f32]| largest_difference(&samples[1..], &samples[..samples.len() - 1]);
     assert!(steepest(&mono) < 1.01 * steepest(&signal));
 }
 
@@ -44,6 +69,9 @@ fn invalid_samples_become_silence_and_spare_the_other_channel() {
     let (audio, warnings) = decode(&float_wav(2, 8000, samples));
     assert_eq!(
         (audio.samples, warnings),
-        (vec![0.25, 0.0, 0.25], vec![Warning::InvalidSamples { count: 3 }])
+        (
+            vec![0.25, 0.0, 0.25],
+            vec![Warning::InvalidSamples { count: 3 }]
+        )
     );
 }

@@ -24,14 +24,29 @@ fn every_fixture_is_one_second_of_the_tone() {
 
 #[test]
 fn encoder_delay_and_padding_are_removed() {
-    for name in ["stereo.mp3", "stereo.opus", "vorbis.ogg", "tone.flac", "alac.m4a"] {
+    for name in [
+        "stereo.mp3",
+        "stereo.opus",
+        "vorbis.ogg",
+        "tone.flac",
+        "alac.m4a",
+    ] {
         let (audio, _) = decode(&fixture(name));
         assert_eq!(audio.samples.len(), audio.sample_rate as usize, "{name}");
     }
-    for name in ["stereo.mp3", "stereo.opus", "opus.webm", "opus.mp4", "vorbis.ogg"] {
+    for name in [
+        "stereo.mp3",
+        "stereo.opus",
+        "opus.webm",
+        "opus.mp4",
+        "vorbis.ogg",
+    ] {
         let (audio, _) = decode(&fixture(name));
         let expected = tone(audio.sample_rate, 6000);
-        assert!(largest_difference(&audio.samples[4000..6000], &expected[4000..]) < 0.06, "{name}");
+        assert!(
+            largest_difference(&audio.samples[4000..6000], &expected[4000..]) < 0.06,
+            "{name}"
+        );
     }
 }
 
@@ -46,17 +61,34 @@ fn every_pcm_width_has_the_same_scale() {
                 64,
                 1,
                 8000,
-                &expected.iter().flat_map(|&x| f64::from(x).to_le_bytes()).collect::<Vec<_>>(),
+                &expected
+                    .iter()
+                    .flat_map(|&x| f64::from(x).to_le_bytes())
+                    .collect::<Vec<_>>(),
             ),
             0.0,
         ),
         (
-            wav(1, 8, 1, 8000, &expected.iter().map(|x| (x * 128.0 + 128.0) as u8).collect::<Vec<_>>()),
+            wav(
+                1,
+                8,
+                1,
+                8000,
+                &expected
+                    .iter()
+                    .map(|x| (x * 128.0 + 128.0) as u8)
+                    .collect::<Vec<_>>(),
+            ),
             1.0 / 128.0,
         ),
     ];
     for width in [2, 3, 4, 8] {
-        let top_bytes = |x: &f32| ((x * i64::MAX as f32) as i64).to_le_bytes().into_iter().skip(8 - width);
+        let top_bytes = |x: &f32| {
+            ((x * i64::MAX as f32) as i64)
+                .to_le_bytes()
+                .into_iter()
+                .skip(8 - width)
+        };
         let data: Vec<_> = expected.iter().flat_map(top_bytes).collect();
         files.push((wav(1, 8 * width as u16, 1, 8000, &data), 1.0 / 32768.0));
     }
@@ -77,7 +109,10 @@ fn rates_from_8_to_384_khz_are_kept() {
 fn he_aac_gives_its_core() {
     let mut bytes = fixture("aac.m4a");
     // Low complexity, 16 kHz, mono becomes high efficiency with a core of the same.
-    let config = bytes.windows(4).position(|bytes| bytes == [0x14, 0x08, 0x56, 0xe5]).unwrap();
+    let config = bytes
+        .windows(4)
+        .position(|bytes| bytes == [0x14, 0x08, 0x56, 0xe5])
+        .unwrap();
     bytes[config..config + 4].copy_from_slice(&[0x2c, 0x0a, 0x88, 0x00]);
     assert_eq!(decode(&bytes), decode(&fixture("aac.m4a")));
 }
@@ -98,7 +133,10 @@ fn joined_files_change_rate_and_channels() {
             parts[usize::from(chunk.sample_rate == rates[1])].extend_from_slice(chunk.samples);
         }
         for (samples, rate) in parts.iter().zip(rates) {
-            assert!(samples.len() as f32 > 0.95 * rate as f32, "{first} then {second}");
+            assert!(
+                samples.len() as f32 > 0.95 * rate as f32,
+                "{first} then {second}"
+            );
             assert_tone(samples, rate, first);
         }
         assert!(
@@ -111,17 +149,35 @@ fn joined_files_change_rate_and_channels() {
 fn written_wav_is_rounded_and_clipped() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.wav");
-    write_wav(&path, &[0.0, 0.5, -1.0, 7.0, f32::NAN, 0.6 / 32768.0], 22_050).unwrap();
-    let data = [0i16, 16_384, -32_768, 32_767, 0, 1].map(i16::to_le_bytes).concat();
+    write_wav(
+        &path,
+        &[0.0, 0.5, -1.0, 7.0, f32::NAN, 0.6 / 32768.0],
+        22_050,
+    )
+    .unwrap();
+    let data = [0i16, 16_384, -32_768, 32_767, 0, 1]
+        .map(i16::to_le_bytes)
+        .concat();
     assert_eq!(std::fs::read(&path).unwrap(), wav(1, 16, 1, 22_050, &data));
     assert_eq!(read_mono(&path).unwrap().samples[..3], [0.0, 0.5, -1.0]);
-    assert!(matches!(write_wav(&path, &[], 0), Err(Error::SampleRate(0))));
+    assert!(matches!(
+        write_wav(&path, &[], 0),
+        Err(Error::SampleRate(0))
+    ));
 }
 
 #[test]
 fn extensions_match_in_any_case() {
-    assert!(["a.mp3", "b.WAV", "c.d.Flac", "e.wma"].map(Path::new).into_iter().all(has_audio_extension));
     assert!(
-        !["cover.jpg", "list.m3u", "mp3", "a.mp3.asd"].map(Path::new).into_iter().any(has_audio_extension)
+        ["a.mp3", "b.WAV", "c.d.Flac", "e.wma"]
+            .map(Path::new)
+            .into_iter()
+            .all(has_audio_extension)
+    );
+    assert!(
+        !["cover.jpg", "list.m3u", "mp3", "a.mp3.asd"]
+            .map(Path::new)
+            .into_iter()
+            .any(has_audio_extension)
     );
 }

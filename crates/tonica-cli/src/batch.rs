@@ -41,7 +41,9 @@ impl Input {
             Self::Failed(_, cause) => return Err(cause.clone()),
         };
         result.map_err(|error| match error {
-            tonica::Error::Audio(audio::Error::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
+            tonica::Error::Audio(audio::Error::Io(cause))
+                if cause.kind() == io::ErrorKind::NotFound =>
+            {
                 "no such file or folder".to_owned()
             }
             other => other.to_string(),
@@ -64,7 +66,10 @@ pub fn detect_all(
         jobs,
         |input| input.detect(&detector),
         |path, outcome| {
-            tell_trouble(path, outcome.as_ref().map(|estimate| &estimate.warnings[..]));
+            tell_trouble(
+                path,
+                outcome.as_ref().map(|estimate| &estimate.warnings[..]),
+            );
             each(path, outcome)
         },
     )
@@ -72,7 +77,11 @@ pub fn detect_all(
 
 /// Threads that would have no file of their own decode for the others.
 pub fn for_batch(detector: &Detector, inputs: &[Input], jobs: usize) -> Detector {
-    if jobs > inputs.len() { detector.clone().decoding_ahead() } else { detector.clone() }
+    if jobs > inputs.len() {
+        detector.clone().decoding_ahead()
+    } else {
+        detector.clone()
+    }
 }
 
 /// Calls `each` with the result of every input's `work` as soon as all before it are done, and stops at its

@@ -25,7 +25,9 @@ pub fn printable(text: &str) -> String {
 /// A path with the bytes that are not UTF-8 spelled out, as `\xe9`, so that no two files look the same.
 pub fn path_text(path: &Path) -> String {
     let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+    chunks
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
 }
 
 /// Prints one line. Unlike `eprintln!`, it does not panic if nobody is reading.
@@ -56,9 +58,15 @@ pub fn show(bar: &ProgressBar, event: Event) {
         Event::Advanced(units) => bar.inc(units as u64),
         Event::Validated(point) if bar.is_hidden() => note(format_args!(
             "stage {} step {}: training loss {:.3}, validation loss {:.3}, validation score {:.1}",
-            point.stage, point.step, point.training_loss, point.validation_loss, point.validation_score
+            point.stage,
+            point.step,
+            point.training_loss,
+            point.validation_loss,
+            point.validation_score
         )),
-        Event::Validated(point) => bar.set_message(format!("(score {:.1})", point.validation_score)),
+        Event::Validated(point) => {
+            bar.set_message(format!("(score {:.1})", point.validation_score))
+        }
         Event::Planned(plan) => bar.suspend(|| crate::dataset::tell_shortfall(plan)),
         Event::Skipped(cause) => bar.suspend(|| note(format_args!("warning: left out {cause}"))),
         _ => {}

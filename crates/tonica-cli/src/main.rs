@@ -96,9 +96,14 @@ impl fmt::Display for Usage {
 impl std::error::Error for Usage {}
 
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
     // The reader has all that it wants, as in `tonica ~/Music | head`.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     format!("error: {error:#}").lines().for_each(console::note);
@@ -123,7 +128,10 @@ fn run(cli: Cli) -> Result<()> {
             Ok(io::stdout().write_all(&script)?)
         }
         None => {
-            cli.detect.paths.first().map_or(Ok(()), |word| refuse_mistyped_command(word))?;
+            cli.detect
+                .paths
+                .first()
+                .map_or(Ok(()), |word| refuse_mistyped_command(word))?;
             detect::run(&cli.detect)
         }
     }
@@ -131,11 +139,19 @@ fn run(cli: Cli) -> Result<()> {
 
 /// A first word that is no command is taken for a file, so the parser suggests nothing for it.
 fn refuse_mistyped_command(word: &Path) -> Result<()> {
-    let Some(word) = word.to_str().filter(|_| word.extension().is_none() && !word.exists()) else {
+    let Some(word) = word
+        .to_str()
+        .filter(|_| word.extension().is_none() && !word.exists())
+    else {
         return Ok(());
     };
-    let is_near = |name: &&str| strsim::damerau_levenshtein(name, word) <= 2 || word.starts_with(name);
-    if let Some(name) = Cli::command().get_subcommands().map(clap::Command::get_name).find(is_near) {
+    let is_near =
+        |name: &&str| strsim::damerau_levenshtein(name, word) <= 2 || word.starts_with(name);
+    if let Some(name) = Cli::command()
+        .get_subcommands()
+        .map(clap::Command::get_name)
+        .find(is_near)
+    {
         bail!(Usage(if name == word {
             format!("the command goes before its options: `tonica {name} [OPTIONS] ...`")
         } else {

@@ -31,8 +31,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let paths: Vec<_> = args.paths.iter().chain(&args.input).chain(&args.output).collect();
-    let [input, output] = paths[..] else { bail!(Usage::new("give one audio file and one output")) };
+    let paths: Vec<_> = args
+        .paths
+        .iter()
+        .chain(&args.input)
+        .chain(&args.output)
+        .collect();
+    let [input, output] = paths[..] else {
+        bail!(Usage::new("give one audio file and one output"))
+    };
     if has_audio_extension(output) {
         bail!(Usage(format!(
             "the output {} has the name of an audio file; name a text file",
@@ -40,7 +47,11 @@ pub fn run(args: &Args) -> Result<()> {
         )));
     }
     check_not_an_input(output, [input])?;
-    let estimate = args.detector.load()?.detect_file(input).with_context(|| input.display().to_string())?;
+    let estimate = args
+        .detector
+        .load()?
+        .detect_file(input)
+        .with_context(|| input.display().to_string())?;
     tell_warnings(input, &estimate.warnings);
     let key = estimate.best_guess();
     fs::write(output, format!("{}\t{}\n", key.tonic_name(), key.mode))

@@ -34,7 +34,11 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |text| {
-        values.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
+        values
+            .iter()
+            .copied()
+            .find(|&value| name(value).eq_ignore_ascii_case(&text))
+            .ok_or("unknown name")
     })
 }
 
@@ -47,17 +51,26 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        self.jobs.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.jobs.map_or_else(
+            || thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
     }
 
     /// Holds the libraries' own parallel work to the same number.
     pub fn limit_threads(&self) -> Result<()> {
-        if self.jobs.is_some() { self.start_threads() } else { Ok(()) }
+        if self.jobs.is_some() {
+            self.start_threads()
+        } else {
+            Ok(())
+        }
     }
 
     /// Starts that many threads for the libraries, whatever the environment asks for.
     pub fn start_threads(&self) -> Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.count()).build_global()?)
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(self.count())
+            .build_global()?)
     }
 }
 
@@ -85,7 +98,9 @@ impl Device {
 
     pub fn detector(self, model: &OsStr) -> Result<Detector> {
         if self != Self::Cpu {
-            return Ok(Detector::with_model(neural_model(model)?.to_device(&self.open()?)?));
+            return Ok(Detector::with_model(
+                neural_model(model)?.to_device(&self.open()?)?,
+            ));
         }
         Detector::load(model).map_err(|error| match error {
             tonica::Error::UnknownModel { .. } => Usage::new(error).into(),
@@ -129,7 +144,11 @@ pub struct Changes {
 impl Changes {
     pub fn apply(&self, detector: Detector) -> Result<Detector> {
         let locator = Locator::new(self.clip_beats, self.ratio).map_err(Usage::new)?;
-        Ok(if self.locator { detector.locating(locator) } else { detector })
+        Ok(if self.locator {
+            detector.locating(locator)
+        } else {
+            detector
+        })
     }
 }
 
@@ -137,7 +156,10 @@ impl Changes {
 pub fn neural_model(name: &OsStr) -> Result<Model> {
     if name.to_str().and_then(Builtin::named).is_none() && !Path::new(name).exists() {
         let names = Builtin::ALL.map(Builtin::name).join(", ");
-        bail!(Usage(format!("`{}` is not a neural model; give {names} or a model file", name.display())));
+        bail!(Usage(format!(
+            "`{}` is not a neural model; give {names} or a model file",
+            name.display()
+        )));
     }
     Ok(Model::open(name)?)
 }

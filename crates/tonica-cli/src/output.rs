@@ -15,25 +15,45 @@ use crate::{Usage, console::printable};
 pub type File = BufWriter<AtomicWriteFile>;
 
 /// Fails now, and not after the work, if `path` cannot be written or is one of the command's `inputs`.
-pub fn check_writable(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+pub fn check_writable(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
     if path.exists() && !path.is_file() {
-        bail!(Usage(format!("{} is not a plain file; name a file to write", path.display())));
+        bail!(Usage(format!(
+            "{} is not a plain file; name a file to write",
+            path.display()
+        )));
     }
     check_not_an_input(path, inputs)?;
-    AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard).with_context(|| cannot_write(path))
+    AtomicWriteFile::open(path)
+        .and_then(AtomicWriteFile::discard)
+        .with_context(|| cannot_write(path))
 }
 
-pub fn check_not_an_input(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+pub fn check_not_an_input(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
     if let Ok(real) = path.canonicalize()
-        && inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == real))
+        && inputs.into_iter().any(|input| {
+            input
+                .as_ref()
+                .canonicalize()
+                .is_ok_and(|input| input == real)
+        })
     {
-        bail!(Usage(format!("{} is also an input; choose another name for the output", path.display())));
+        bail!(Usage(format!(
+            "{} is also an input; choose another name for the output",
+            path.display()
+        )));
     }
     Ok(())
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
-    std::fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
+    std::fs::create_dir_all(path)
+        .with_context(|| format!("cannot make the folder {}", path.display()))
 }
 
 /// Writes a file in one step: a failure leaves the earlier file, or none.
@@ -67,7 +87,13 @@ pub fn write_csv_row(
 
 /// Users' text as a cell that neither a spreadsheet nor a terminal runs. Quotes can hold a line break.
 pub fn csv_text(text: &str) -> String {
-    text_cell(&text.split('\n').map(printable).collect::<Vec<_>>().join("\n"))
+    text_cell(
+        &text
+            .split('\n')
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 /// `value` to a number of decimal places, and never a negative zero.

@@ -44,14 +44,17 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let mut recipes = Vec::new();
     for name in ["om1", "om2", "om3"] {
-        let recipe = Recipe::named(&format!("paper-{name}")).context("the paper's recipes are built in")?;
+        let recipe =
+            Recipe::named(&format!("paper-{name}")).context("the paper's recipes are built in")?;
         recipes.push((name, args.training.adjusted(recipe)));
     }
     args.training.prepare()?;
     let mut dataset = args.training.labelled(&args.datasets)?;
     create_folder(&args.output)?;
     split(&mut dataset, &recipes[0].1)?;
-    write_file(&args.output.join("splits.csv"), |out| write_splits(out, &dataset))?;
+    write_file(&args.output.join("splits.csv"), |out| {
+        write_splits(out, &dataset)
+    })?;
 
     let mut sources = Sources::default();
     sources.add_labelled(dataset.clone());
@@ -60,10 +63,21 @@ pub fn run(args: &Args) -> Result<()> {
         let output = args.output.join(name).with_extension("safetensors");
         let detector = Detector::with_model(args.training.train(recipe, None, &sources, &output)?);
         let jobs = args.training.jobs.count();
-        let system = System::from_model(&name.to_uppercase(), &detector, &dataset.examples, jobs, None)?;
-        let score =
-            Scorer::default().score(&system.pairs(&dataset.examples, |it| it.split == Some(Split::Test)));
-        writeln!(io::stdout(), "{}\t{:.1}", system.name, 100.0 * score.context("there is no test split")?)?;
+        let system = System::from_model(
+            &name.to_uppercase(),
+            &detector,
+            &dataset.examples,
+            jobs,
+            None,
+        )?;
+        let score = Scorer::default()
+            .score(&system.pairs(&dataset.examples, |it| it.split == Some(Split::Test)));
+        writeln!(
+            io::stdout(),
+            "{}\t{:.1}",
+            system.name,
+            100.0 * score.context("there is no test split")?
+        )?;
         systems.push(system);
     }
     report::write(&args.output, &dataset.examples, &systems, Scorer::default())
@@ -71,15 +85,36 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Gives a split to each example that has none: first a quarter for testing, then the recipe's validation share.
 fn split(dataset: &mut Dataset, recipe: &Recipe) -> Result<()> {
-    let audio: Vec<u128> =
-        dataset.examples.par_iter().map(|it| fingerprint(&it.path)).collect::<Result<_, _>>()?;
+    let audio: Vec<u128> = dataset
+        .examples
+        .par_iter()
+        .map(|it| fingerprint(&it.path))
+        .collect::<Result<_, _>>()?;
     let draw = |examples: &[Example], share| {
-        assign_splits(&examples.iter().zip(audio.iter().copied()).collect::<Vec<_>>(), share, recipe.seed)
+        assign_splits(
+            &examples
+                .iter()
+                .zip(audio.iter().copied())
+                .collect::<Vec<_>>(),
+            share,
+            recipe.seed,
+        )
     };
     // With every named piece set aside, the first draw is among the others alone.
-    let set_aside = |it: &Example| Example { split: it.split.and(Some(Split::Test)), ..it.clone() };
-    let drawn = draw(&dataset.examples.iter().map(set_aside).collect::<Vec<_>>(), TEST_SHARE);
-    for (example, _) in dataset.examples.iter_mut().zip(drawn).filter(|(_, it)| *it == Split::Validation) {
+    let set_aside = |it: &Example| Example {
+        split: it.split.and(Some(Split::Test)),
+        ..it.clone()
+    };
+    let drawn = draw(
+        &dataset.examples.iter().map(set_aside).collect::<Vec<_>>(),
+        TEST_SHARE,
+    );
+    for (example, _) in dataset
+        .examples
+        .iter_mut()
+        .zip(drawn)
+        .filter(|(_, it)| *it == Split::Validation)
+    {
         example.split = Some(Split::Test);
     }
     let splits = draw(&dataset.examples, recipe.validation_share);
@@ -87,7 +122,11 @@ fn split(dataset: &mut Dataset, recipe: &Recipe) -> Result<()> {
         splits.contains(&Split::Test),
         "no piece is left to test on; mark some `test`, or name no splits"
     );
-    dataset.examples.iter_mut().zip(splits).for_each(|(example, split)| example.split = Some(split));
+    dataset
+        .examples
+        .iter_mut()
+        .zip(splits)
+        .for_each(|(example, split)| example.split = Some(split));
     Ok(())
 }
 
@@ -95,10 +134,15 @@ fn write_splits(out: &mut impl Write, dataset: &Dataset) -> Result<()> {
     write_csv_row(out, ["file", "key", "dataset", "split"])?;
     for example in &dataset.examples {
         let cells = [
-            path::absolute(&example.path)?.to_string_lossy().into_owned(),
+            path::absolute(&example.path)?
+                .to_string_lossy()
+                .into_owned(),
             example.key.map_or(NO_KEY.to_owned(), |key| key.to_string()),
             example.dataset.clone().unwrap_or_default(),
-            example.split.map(|split| split.to_string()).unwrap_or_default(),
+            example
+                .split
+                .map(|split| split.to_string())
+                .unwrap_or_default(),
         ];
         write_csv_row(out, cells.map(|cell| csv_text(&cell)))?;
     }

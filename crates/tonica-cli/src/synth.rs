@@ -48,14 +48,29 @@ pub struct Args {
     jobs: Jobs,
 
     /// Keep to these styles
-    #[arg(long, help_heading = "Generated pieces", conflicts_with = "midi", value_delimiter = ',')]
+    #[arg(
+        long,
+        help_heading = "Generated pieces",
+        conflicts_with = "midi",
+        value_delimiter = ','
+    )]
     #[arg(ignore_case = true, value_parser = one_of(&Style::ALL, Style::name))]
     style: Vec<Style>,
     /// The share of pieces that change key, from 0 to 1 [default: 0.08]
-    #[arg(long, help_heading = "Generated pieces", conflicts_with = "midi", value_name = "SHARE")]
+    #[arg(
+        long,
+        help_heading = "Generated pieces",
+        conflicts_with = "midi",
+        value_name = "SHARE"
+    )]
     key_changes: Option<f64>,
     /// The share of pieces without a key, such as drums and noise, from 0 to 1 [default: 0.04]
-    #[arg(long, help_heading = "Generated pieces", conflicts_with = "midi", value_name = "SHARE")]
+    #[arg(
+        long,
+        help_heading = "Generated pieces",
+        conflicts_with = "midi",
+        value_name = "SHARE"
+    )]
     keyless: Option<f64>,
 
     /// Play the MIDI files in this file,key sheet, each in a random key and on random instruments
@@ -74,16 +89,27 @@ pub fn run(args: &Args) -> Result<()> {
     let jobs: Vec<Job> = match &args.midi {
         Some(labels) => {
             let pieces = args.midi_jobs(labels)?;
-            Job::repeated(&pieces).take(count.unwrap_or(pieces.len())).collect()
+            Job::repeated(&pieces)
+                .take(count.unwrap_or(pieces.len()))
+                .collect()
         }
         None => {
             let settings = args.settings().map_err(Usage::new)?;
-            Job::generated(&settings, args.seed).take(count.unwrap_or(DEFAULT_COUNT)).collect()
+            Job::generated(&settings, args.seed)
+                .take(count.unwrap_or(DEFAULT_COUNT))
+                .collect()
         }
     };
     if args.output.exists() {
-        let mut entries = args.output.read_dir().with_context(|| args.output.display().to_string())?;
-        ensure!(entries.next().is_none(), "{} is not empty; choose a new folder", args.output.display());
+        let mut entries = args
+            .output
+            .read_dir()
+            .with_context(|| args.output.display().to_string())?;
+        ensure!(
+            entries.next().is_none(),
+            "{} is not empty; choose a new folder",
+            args.output.display()
+        );
     }
     args.jobs.limit_threads()?;
     let studio = Studio::new(&args.soundfont, args.sample_rate)?;
@@ -91,7 +117,11 @@ pub fn run(args: &Args) -> Result<()> {
     let bar = progress_bar("rendering", jobs.len());
     let labels = render(&studio, &jobs, &args.output, &|event| show(&bar, event))?;
     drop(bar);
-    note(format_args!("wrote {} pieces, listed in {}", jobs.len(), labels.display()));
+    note(format_args!(
+        "wrote {} pieces, listed in {}",
+        jobs.len(),
+        labels.display()
+    ));
     Ok(())
 }
 
@@ -119,14 +149,27 @@ impl Args {
             settings = settings.with_excerpt(seconds).map_err(Usage::new)?;
         }
         if self.as_written {
-            settings = settings.with_transposition(0)?.with_orchestration(Orchestration::AsWritten);
+            settings = settings
+                .with_transposition(0)?
+                .with_orchestration(Orchestration::AsWritten);
         }
-        let sheet = Dataset::sheet_at(labels)
-            .with_context(|| format!("{} holds no labels.csv; give a file,key sheet", labels.display()))?;
+        let sheet = Dataset::sheet_at(labels).with_context(|| {
+            format!(
+                "{} holds no labels.csv; give a file,key sheet",
+                labels.display()
+            )
+        })?;
         let mut jobs = Job::midi(&sheet, &settings, self.seed)?;
         jobs.retain(|job| self.split.is_none() || job.split == self.split);
-        let place = self.split.map(|split| format!(" in the split `{split}`")).unwrap_or_default();
-        ensure!(!jobs.is_empty(), "{} lists no file with a key{place}", sheet.display());
+        let place = self
+            .split
+            .map(|split| format!(" in the split `{split}`"))
+            .unwrap_or_default();
+        ensure!(
+            !jobs.is_empty(),
+            "{} lists no file with a key{place}",
+            sheet.display()
+        );
         Ok(jobs)
     }
 }

@@ -75,7 +75,12 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // Two threads must not rewrite one file, which a link or a repeated path would lead to.
     let mut seen = HashSet::new();
-    inputs.retain(|input| input.path().canonicalize().map_or(true, |real| seen.insert(real)));
+    inputs.retain(|input| {
+        input
+            .path()
+            .canonicalize()
+            .map_or(true, |real| seen.insert(real))
+    });
     args.jobs.limit_threads()?;
     let detector = for_batch(&args.detector.load()?, &inputs, args.jobs.count());
 
@@ -97,9 +102,16 @@ pub fn run(args: &Args) -> Result<()> {
         },
     )?;
     if kept > 0 {
-        note(format_args!("note: {kept} of {} had a key already; --overwrite replaces it", inputs.len()));
+        note(format_args!(
+            "note: {kept} of {} had a key already; --overwrite replaces it",
+            inputs.len()
+        ));
     }
-    ensure!(failures == 0, "{failures} of {} could not be tagged, and are as they were", inputs.len());
+    ensure!(
+        failures == 0,
+        "{failures} of {} could not be tagged, and are as they were",
+        inputs.len()
+    );
     Ok(())
 }
 
@@ -107,12 +119,19 @@ impl Args {
     fn tag(&self, input: &Input, detector: &Detector) -> Result<Tagged, String> {
         let old = match input {
             Input::Failed(_, cause) => return Err(cause.clone()),
-            _ => read_key(input.path()).map_err(|error| error.to_string())?.map(|tag| tag.text),
+            _ => read_key(input.path())
+                .map_err(|error| error.to_string())?
+                .map(|tag| tag.text),
         };
         let keeps = old.is_some() && !self.overwrite;
         // A dry run shows what the model would say even of a file that keeps its key.
         if keeps && !self.dry_run {
-            return Ok(Tagged { action: "kept", old, new: None, warnings: Vec::new() });
+            return Ok(Tagged {
+                action: "kept",
+                old,
+                new: None,
+                warnings: Vec::new(),
+            });
         }
         let estimate = input.detect(detector)?;
         let new = estimate.key.map(|key| key.name(self.notation));
@@ -128,21 +147,44 @@ impl Args {
                 "written"
             }
         };
-        Ok(Tagged { action, old, new, warnings: estimate.warnings })
+        Ok(Tagged {
+            action,
+            old,
+            new,
+            warnings: estimate.warnings,
+        })
     }
 
-    fn write(&self, out: &mut impl Write, path: &Path, outcome: &Result<Tagged, String>) -> io::Result<()> {
+    fn write(
+        &self,
+        out: &mut impl Write,
+        path: &Path,
+        outcome: &Result<Tagged, String>,
+    ) -> io::Result<()> {
         let path = path_text(path);
         match (self.format, outcome) {
-            (TableFormat::Text, Ok(Tagged { action, old, new, .. })) => {
+            (
+                TableFormat::Text,
+                Ok(Tagged {
+                    action, old, new, ..
+                }),
+            ) => {
                 let [old, new] = [old, new].map(|key| printable(key.as_deref().unwrap_or("-")));
                 writeln!(out, "{}\t{action}\t{old}\t{new}", printable(&path))
             }
             (TableFormat::Text, Err(_)) => Ok(()),
-            (TableFormat::Json, Ok(Tagged { action, old, new, .. })) => {
-                write_json_line(out, &json!({"path": path, "action": action, "old": old, "new": new}))
+            (
+                TableFormat::Json,
+                Ok(Tagged {
+                    action, old, new, ..
+                }),
+            ) => write_json_line(
+                out,
+                &json!({"path": path, "action": action, "old": old, "new": new}),
+            ),
+            (TableFormat::Json, Err(error)) => {
+                write_json_line(out, &json!({"path": path, "error": error}))
             }
-            (TableFormat::Json, Err(error)) => write_json_line(out, &json!({"path": path, "error": error})),
         }
     }
 }

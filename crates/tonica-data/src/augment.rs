@@ -50,17 +50,31 @@ impl Augmentation {
     }
 
     /// Applies a random equaliser and perhaps a band cut to magnitudes of shape `(frames, bins)`.
-    pub fn equalise(&self, magnitudes: &mut Array2<f32>, bins_per_octave: usize, rng: &mut impl Rng) {
+    pub fn equalise(
+        &self,
+        magnitudes: &mut Array2<f32>,
+        bins_per_octave: usize,
+        rng: &mut impl Rng,
+    ) {
         let bins = magnitudes.ncols() as f32;
-        let ripples: [f32; 6] =
-            std::array::from_fn(|order| either_way(rng, 2.0 * self.equaliser_db / (1.0 + order as f32)));
-        let cut_db =
-            if rng.random::<f32>() < self.band_cut_chance { rng.random_range(10.0..30.0) } else { 0.0 };
-        let (centre, reach) =
-            (bins * rng.random::<f32>(), bins_per_octave as f32 * rng.random_range(0.75..1.5));
+        let ripples: [f32; 6] = std::array::from_fn(|order| {
+            either_way(rng, 2.0 * self.equaliser_db / (1.0 + order as f32))
+        });
+        let cut_db = if rng.random::<f32>() < self.band_cut_chance {
+            rng.random_range(10.0..30.0)
+        } else {
+            0.0
+        };
+        let (centre, reach) = (
+            bins * rng.random::<f32>(),
+            bins_per_octave as f32 * rng.random_range(0.75..1.5),
+        );
         *magnitudes *= &Array1::from_shape_fn(magnitudes.ncols(), |bin| {
             let angle = PI * bin as f32 / bins;
-            let curve: f32 = (1..).zip(ripples).map(|(order, db)| db * (order as f32 * angle).cos()).sum();
+            let curve: f32 = (1..)
+                .zip(ripples)
+                .map(|(order, db)| db * (order as f32 * angle).cos())
+                .sum();
             let inside_cut = (3.0 * (1.0 - (bin as f32 - centre).abs() / reach)).clamp(0.0, 1.0);
             amplitude(curve - cut_db * inside_cut)
         });

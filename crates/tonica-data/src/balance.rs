@@ -65,11 +65,19 @@ pub struct BalancePlan {
 impl BalancePlan {
     /// Plans copies of the pieces of the training split. The seed chooses among the donors of one key.
     pub fn new(balancing: Balancing, pieces: &[(Option<Key>, Split)], seed: u64) -> Self {
-        let training = || pieces.iter().enumerate().filter(|(_, (_, split))| *split == Split::Train);
+        let training = || {
+            pieces
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, split))| *split == Split::Train)
+        };
         let originals = || training().map(|(_, (key, _))| *key);
         let before: KeyCounts = originals().collect();
         let mut donors = Key::ALL.map(|key| {
-            training().filter(|(_, piece)| piece.0 == Some(key)).map(|(index, _)| index).collect::<Vec<_>>()
+            training()
+                .filter(|(_, piece)| piece.0 == Some(key))
+                .map(|(index, _)| index)
+                .collect::<Vec<_>>()
         });
 
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -81,15 +89,27 @@ impl BalancePlan {
                 Balancing::Balanced => before.largest() - before[key],
             };
             for semitones in SHIFTS {
-                let (chosen, _) = donors[key.transpose(-semitones).index()].partial_shuffle(&mut rng, wanted);
+                let (chosen, _) =
+                    donors[key.transpose(-semitones).index()].partial_shuffle(&mut rng, wanted);
                 wanted -= chosen.len();
-                copies.extend(chosen.iter().map(|&source| ShiftedCopy { source, semitones, key }));
+                copies.extend(chosen.iter().map(|&source| ShiftedCopy {
+                    source,
+                    semitones,
+                    key,
+                }));
             }
             if balancing == Balancing::Balanced && wanted > 0 {
                 shortfall.push((key, wanted));
             }
         }
-        let after = originals().chain(copies.iter().map(|copy| Some(copy.key))).collect();
-        Self { copies, before, after, shortfall }
+        let after = originals()
+            .chain(copies.iter().map(|copy| Some(copy.key)))
+            .collect();
+        Self {
+            copies,
+            before,
+            after,
+            shortfall,
+        }
     }
 }

@@ -45,29 +45,54 @@ impl FeatureCache {
 
     /// The entry for an audio file with its pitch shifted and its tempo kept.
     pub fn fetch_shifted(&self, audio: &Path, semitones: i32) -> Result<Clip, Error> {
-        let name = xxh3_128(&[&fingerprint(audio)?.to_le_bytes()[..], &semitones.to_le_bytes()].concat());
+        let name = xxh3_128(
+            &[
+                &fingerprint(audio)?.to_le_bytes()[..],
+                &semitones.to_le_bytes(),
+            ]
+            .concat(),
+        );
         self.entry(name, |sink| {
-            let whole = read_mono(audio).map_err(|cause| Error::Audio { path: audio.to_owned(), cause })?;
+            let whole = read_mono(audio).map_err(|cause| Error::Audio {
+                path: audio.to_owned(),
+                cause,
+            })?;
             pitch_shift(&whole.samples, whole.sample_rate, semitones as f32)
                 .and_then(|shifted| sink(&shifted, whole.sample_rate))
-                .map_err(|cause| Error::FrontEnd { path: audio.to_owned(), cause })
+                .map_err(|cause| Error::FrontEnd {
+                    path: audio.to_owned(),
+                    cause,
+                })
         })
     }
 
     /// The beats of an audio file whose entry is `clip`.
     pub fn beats(&self, audio: &Path, clip: &Clip) -> Result<Beats, Error> {
-        let entry = self.folder.with_file_name(BEATS).join(format!("{:032x}.json", clip.fingerprint()));
-        if let Some(beats) = fs::read(&entry).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+        let entry = self
+            .folder
+            .with_file_name(BEATS)
+            .join(format!("{:032x}.json", clip.fingerprint()));
+        if let Some(beats) = fs::read(&entry)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        {
             return Ok(beats);
         }
         let mut tracker = BeatTracker::new();
         decode(audio, &mut |samples, rate| tracker.push(samples, rate))?;
         let beats = tracker.finish();
-        write_whole(&entry, &serde_json::to_vec(&beats).expect("beats are plain numbers"))?;
+        write_whole(
+            &entry,
+            &serde_json::to_vec(&beats).expect("beats are plain numbers"),
+        )?;
         Ok(beats)
     }
 
-    fn entry(&self, name: u128, play: impl FnOnce(Sink) -> Result<(), Error>) -> Result<Clip, Error> {
+    fn entry(
+        &self,
+        name: u128,
+        play: impl FnOnce(Sink) -> Result<(), Error>,
+    ) -> Result<Clip, Error> {
         let entry = self.folder.join(format!("{name:032x}.frames"));
         if let Some(clip) = Clip::open(&entry, name) {
             return Ok(clip);
@@ -81,18 +106,27 @@ impl FeatureCache {
         let mut stream = TransformStream::new(self.transform);
         play(&mut |samples, rate| stream.push(samples, rate, &mut keep))?;
         stream.finish(keep);
-        let frames = Array2::from_shape_vec((values.len() / bins, bins), values).expect("frames are whole");
-        let tuning_cents = self.transform.axis().and_then(|axis| estimate_tuning(frames.view(), axis));
+        let frames =
+            Array2::from_shape_vec((values.len() / bins, bins), values).expect("frames are whole");
+        let tuning_cents = self
+            .transform
+            .axis()
+            .and_then(|axis| estimate_tuning(frames.view(), axis));
         Clip::create(&entry, name, frames.view(), tuning_cents.unwrap_or(0.0))
     }
 }
 
 fn decode(path: &Path, sink: Sink) -> Result<(), Error> {
-    let unreadable = |cause| Error::Audio { path: path.to_owned(), cause };
+    let unreadable = |cause| Error::Audio {
+        path: path.to_owned(),
+        cause,
+    };
     let mut decoder = Decoder::open(path).map_err(unreadable)?;
     while let Some(chunk) = decoder.next_chunk().map_err(unreadable)? {
-        sink(chunk.samples, chunk.sample_rate)
-            .map_err(|cause| Error::FrontEnd { path: path.to_owned(), cause })?;
+        sink(chunk.samples, chunk.sample_rate).map_err(|cause| Error::FrontEnd {
+            path: path.to_owned(),
+            cause,
+        })?;
     }
     Ok(())
 }
@@ -113,7 +147,12 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 pub fn fingerprint(path: &Path) -> Result<u128, Error> {
     let mut hasher = Xxh3::new();
     File::open(path)
-        .and_then(|file| io::copy(&mut io::BufReader::with_capacity(1 << 16, file), &mut hasher))
+        .and_then(|file| {
+            io::copy(
+                &mut io::BufReader::with_capacity(1 << 16, file),
+                &mut hasher,
+            )
+        })
         .map_err(Error::io(path))?;
     Ok(hasher.digest128())
 }

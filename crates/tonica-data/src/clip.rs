@@ -50,12 +50,20 @@ impl Clip {
         let mut bytes = vec![0; 2 * count * self.bins];
         let mut read = || {
             let mut file = File::open(&self.path)?;
-            file.seek(SeekFrom::Start((HEADER_LEN + 2 * frames.start.min(self.frames) * self.bins) as u64))?;
+            file.seek(SeekFrom::Start(
+                (HEADER_LEN + 2 * frames.start.min(self.frames) * self.bins) as u64,
+            ))?;
             file.read_exact(&mut bytes)
         };
         read().map_err(Error::io(&self.path))?;
-        let values = bytes.as_chunks().0.iter().map(|&pair| bf16::from_le_bytes(pair).to_f32()).collect();
-        Ok(Array2::from_shape_vec((count, self.bins), values).expect("two bytes were read for each value"))
+        let values = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&pair| bf16::from_le_bytes(pair).to_f32())
+            .collect();
+        Ok(Array2::from_shape_vec((count, self.bins), values)
+            .expect("two bytes were read for each value"))
     }
 
     /// `None` if the entry is missing or not whole, and so has to be computed.
@@ -63,12 +71,20 @@ impl Clip {
         let mut file = File::open(path).ok()?;
         let mut header = [0; HEADER_LEN];
         file.read_exact(&mut header).ok()?;
-        let &[frames, bins, tuning] = header.strip_prefix(&MAGIC)?.as_chunks().0 else { return None };
+        let &[frames, bins, tuning] = header.strip_prefix(&MAGIC)?.as_chunks().0 else {
+            return None;
+        };
         let [frames, bins] = [frames, bins].map(|count| u32::from_le_bytes(count) as usize);
         let len = HEADER_LEN as u128 + 2 * frames as u128 * bins as u128;
         let tuning_cents = f32::from_le_bytes(tuning);
         let whole = frames > 0 && u128::from(file.metadata().ok()?.len()) == len;
-        whole.then(|| Self { path: path.to_owned(), frames, bins, tuning_cents, fingerprint })
+        whole.then(|| Self {
+            path: path.to_owned(),
+            frames,
+            bins,
+            tuning_cents,
+            fingerprint,
+        })
     }
 
     pub(crate) fn create(
@@ -80,10 +96,25 @@ impl Clip {
         let (frames, bins) = values.dim();
         let mut bytes = MAGIC.to_vec();
         bytes.extend(
-            [(frames as u32).to_le_bytes(), (bins as u32).to_le_bytes(), tuning_cents.to_le_bytes()].concat(),
+            [
+                (frames as u32).to_le_bytes(),
+                (bins as u32).to_le_bytes(),
+                tuning_cents.to_le_bytes(),
+            ]
+            .concat(),
         );
-        bytes.extend(values.iter().flat_map(|&value| bf16::from_f32(value).to_le_bytes()));
+        bytes.extend(
+            values
+                .iter()
+                .flat_map(|&value| bf16::from_f32(value).to_le_bytes()),
+        );
         write_whole(path, &bytes)?;
-        Ok(Self { path: path.to_owned(), frames, bins, tuning_cents, fingerprint })
+        Ok(Self {
+            path: path.to_owned(),
+            frames,
+            bins,
+            tuning_cents,
+            fingerprint,
+        })
     }
 }

@@ -17,7 +17,11 @@ impl KeyCounts {
 
     /// The pieces in one mode.
     pub fn of_mode(&self, mode: Mode) -> usize {
-        Key::ALL.into_iter().filter(|key| key.mode == mode).map(|key| self[key]).sum()
+        Key::ALL
+            .into_iter()
+            .filter(|key| key.mode == mode)
+            .map(|key| self[key])
+            .sum()
     }
 
     /// The count of the most common key.

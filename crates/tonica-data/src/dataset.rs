@@ -77,20 +77,40 @@ impl Dataset {
         let folder = folder.as_ref();
         let label = |path: PathBuf| {
             let file = path.strip_prefix(folder).unwrap_or(&path);
-            let subfolder = file.parent().and_then(|parent| parent.iter().next()).unwrap_or_default();
+            let subfolder = file
+                .parent()
+                .and_then(|parent| parent.iter().next())
+                .unwrap_or_default();
             match cell::key(&subfolder.to_string_lossy()) {
                 Ok(key) => {
                     let file = file.to_string_lossy().into_owned();
-                    Ok(Example { file, path, key, dataset: None, split: None, group: None })
+                    Ok(Example {
+                        file,
+                        path,
+                        key,
+                        dataset: None,
+                        split: None,
+                        group: None,
+                    })
                 }
-                Err(_) => Err(Error::Unlabelled { path, folder: folder.to_owned() }),
+                Err(_) => Err(Error::Unlabelled {
+                    path,
+                    folder: folder.to_owned(),
+                }),
             }
         };
-        let examples = audio_files(folder).map(|path| label(path?)).collect::<Result<Vec<_>, _>>()?;
+        let examples = audio_files(folder)
+            .map(|path| label(path?))
+            .collect::<Result<Vec<_>, _>>()?;
         if examples.is_empty() {
-            return Err(Error::EmptyFolder { path: folder.to_owned() });
+            return Err(Error::EmptyFolder {
+                path: folder.to_owned(),
+            });
         }
-        Ok(Self { examples, ..Self::default() })
+        Ok(Self {
+            examples,
+            ..Self::default()
+        })
     }
 
     /// Reads a sheet with the columns `file` and `key`, and optionally `dataset`, `split` and `group`.
@@ -122,7 +142,11 @@ impl Dataset {
             return Ok(Self::from_timed_rows(rows, Timeline::from_sheet(&sheet)?));
         }
         let examples = sheet.parse_files(example)?;
-        Ok(Self { timelines: timelines_beside(path, &examples)?, examples, skipped: Vec::new() })
+        Ok(Self {
+            timelines: timelines_beside(path, &examples)?,
+            examples,
+            skipped: Vec::new(),
+        })
     }
 
     /// Both the rows and the timelines are in order of first mention.
@@ -132,27 +156,45 @@ impl Dataset {
         for (example, timeline) in examples.iter_mut().zip(&timelines) {
             example.key = main_key(&timeline.segments).or(example.key);
         }
-        Self { examples, timelines, skipped: Vec::new() }
+        Self {
+            examples,
+            timelines,
+            skipped: Vec::new(),
+        }
     }
 
     /// Joins datasets in order. A file that is in two of them is an error.
     pub fn concat(datasets: impl IntoIterator<Item = Dataset>) -> Result<Self, Error> {
         let mut all = Self::default();
-        for Self { examples, timelines, skipped } in datasets {
+        for Self {
+            examples,
+            timelines,
+            skipped,
+        } in datasets
+        {
             all.examples.extend(examples);
             all.timelines.extend(timelines);
             all.skipped.extend(skipped);
         }
         let mut seen = HashSet::new();
-        match all.examples.iter().find(|example| !seen.insert(file_name::identity(&example.path))) {
-            Some(repeated) => Err(Error::Overlap { file: repeated.path.clone() }),
+        match all
+            .examples
+            .iter()
+            .find(|example| !seen.insert(file_name::identity(&example.path)))
+        {
+            Some(repeated) => Err(Error::Overlap {
+                file: repeated.path.clone(),
+            }),
             None => Ok(all),
         }
     }
 
     /// The examples whose file does not exist.
     pub fn missing_audio(&self) -> Vec<&Example> {
-        self.examples.iter().filter(|example| !example.path.exists()).collect()
+        self.examples
+            .iter()
+            .filter(|example| !example.path.exists())
+            .collect()
     }
 }
 
@@ -168,7 +210,11 @@ fn timelines_beside(sheet: &Path, examples: &[Example]) -> Result<Vec<Timeline>,
         .collect();
     let timeline = |Example { file, path, .. }: &Example| {
         let segments = by_place.remove(&file_name::identity(path))?;
-        Some(Timeline { file: file.clone(), path: path.clone(), segments })
+        Some(Timeline {
+            file: file.clone(),
+            path: path.clone(),
+            segments,
+        })
     };
     Ok(examples.iter().filter_map(timeline).collect())
 }

@@ -15,10 +15,16 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     /// An audio file could not be decoded.
     #[error("{path}: {cause}")]
-    Audio { path: PathBuf, cause: tonica_audio::Error },
+    Audio {
+        path: PathBuf,
+        cause: tonica_audio::Error,
+    },
     /// An audio file's sample rate is too low for the transform.
     #[error("{path}: {cause}")]
-    FrontEnd { path: PathBuf, cause: tonica_dsp::Error },
+    FrontEnd {
+        path: PathBuf,
+        cause: tonica_dsp::Error,
+    },
     /// An audio file was given in place of a sheet.
     #[error("{path} is audio; give a CSV sheet with the columns file and key")]
     AudioForSheet { path: PathBuf },
@@ -35,14 +41,20 @@ pub enum Error {
     NoRows { path: PathBuf },
     /// One row of a sheet is wrong.
     #[error("{path}, line {line}: {problem}")]
-    Row { path: PathBuf, line: usize, problem: RowProblem },
+    Row {
+        path: PathBuf,
+        line: usize,
+        problem: RowProblem,
+    },
     /// A dataset's folder has no sheet, and audio outside the subfolders that are named by key.
     #[error(
         "{path} has no label; move it to a subfolder of {folder} named by its key (Am, 8A, C major), or list the files in a labels.csv there"
     )]
     Unlabelled { path: PathBuf, folder: PathBuf },
     /// A dataset's folder has neither a sheet nor audio.
-    #[error("{path} holds no labels.csv and no audio files; for a published dataset, write KIND:{path}")]
+    #[error(
+        "{path} holds no labels.csv and no audio files; for a published dataset, write KIND:{path}"
+    )]
     EmptyFolder { path: PathBuf },
     /// The word before the colon of `KIND:DIR` names no reader.
     #[error("{kind:?} is not a kind of dataset; use one of {}", published::kinds())]
@@ -52,12 +64,22 @@ pub enum Error {
     NoFolder { kind: &'static str },
     /// A folder has no label files of the kind that was asked for.
     #[error("{path} holds no {kind} labels; expected {layout}")]
-    NoLabels { path: PathBuf, kind: &'static str, layout: &'static str },
+    NoLabels {
+        path: PathBuf,
+        kind: &'static str,
+        layout: &'static str,
+    },
     /// A published dataset gave no example.
     #[error(
         "{path} holds no usable {kind} labels; expected {layout}. Skipped {count}, the first being {first}"
     )]
-    AllSkipped { path: PathBuf, kind: &'static str, layout: &'static str, count: usize, first: Box<Skipped> },
+    AllSkipped {
+        path: PathBuf,
+        kind: &'static str,
+        layout: &'static str,
+        count: usize,
+        first: Box<Skipped>,
+    },
     /// Two label sheets list the same file.
     #[error("{file:?} is in more than one dataset, so it would count twice")]
     Overlap { file: PathBuf },
@@ -65,7 +87,12 @@ pub enum Error {
     #[error(
         "{path}, line {line}: cannot tell whether {prediction:?} is the labelled file {label:?}; write fuller paths"
     )]
-    AmbiguousMatch { path: PathBuf, line: usize, prediction: String, label: PathBuf },
+    AmbiguousMatch {
+        path: PathBuf,
+        line: usize,
+        prediction: String,
+        label: PathBuf,
+    },
 }
 
 /// What is wrong with one row of a sheet.
@@ -83,13 +110,19 @@ pub enum RowProblem {
     #[error("there is more than one {0} column")]
     DuplicateColumn(&'static str),
     /// The row is longer than the header.
-    #[error("{found} cells under a header of {expected}; put quotes around a cell that holds the separator")]
+    #[error(
+        "{found} cells under a header of {expected}; put quotes around a cell that holds the separator"
+    )]
     TooManyCells { found: usize, expected: usize },
     /// A quoted cell holds lines that look like rows.
-    #[error("a quote here takes in the rows below; close it, or double it and put quotes around the cell")]
+    #[error(
+        "a quote here takes in the rows below; close it, or double it and put quotes around the cell"
+    )]
     OpenQuote,
     /// The mode column names neither mode for a tonic alone.
-    #[error("{0:?} in the mode or scale column is not major or minor; correct it, or rename the column")]
+    #[error(
+        "{0:?} in the mode or scale column is not major or minor; correct it, or rename the column"
+    )]
     UnknownMode(String),
     /// The key and mode columns contradict each other.
     #[error("the key and the mode disagree in {0:?}")]
@@ -122,6 +155,9 @@ pub enum RowProblem {
 
 impl Error {
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { path: path.to_owned(), cause }
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }

@@ -6,7 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The path that a cell names, whichever way its slashes lean.
 pub(crate) fn portable(file: &str) -> PathBuf {
-    Path::new(&file.replace('\\', "/")).components().filter(|part| *part != Component::CurDir).collect()
+    Path::new(&file.replace('\\', "/"))
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .collect()
 }
 
 /// Where `file` lies if it is relative to the folder of `sheet`.

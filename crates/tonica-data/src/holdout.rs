@@ -13,13 +13,20 @@ use crate::{Example, Split};
 /// Of the other pieces, `validation_share` (and at least one of two or more) are drawn for validation.
 /// If the sheets leave none to draw from and name none for validation, the training pieces are drawn from.
 /// The draw depends on the seed and the audio, not on the order of the examples.
-pub fn assign_splits(examples: &[(&Example, u128)], validation_share: f64, seed: u64) -> Vec<Split> {
+pub fn assign_splits(
+    examples: &[(&Example, u128)],
+    validation_share: f64,
+    seed: u64,
+) -> Vec<Split> {
     let pieces = pieces(examples);
     let mut splits: HashMap<usize, Split> = HashMap::new();
     let mut lots: HashMap<usize, u64> = HashMap::new();
     for ((example, fingerprint), &piece) in examples.iter().zip(&pieces) {
         if let Some(split) = example.split {
-            splits.entry(piece).and_modify(|so_far| *so_far = split.max(*so_far)).or_insert(split);
+            splits
+                .entry(piece)
+                .and_modify(|so_far| *so_far = split.max(*so_far))
+                .or_insert(split);
         }
         let lot = lots.entry(piece).or_default();
         *lot = lot.wrapping_add(xxh3_64_with_seed(&fingerprint.to_le_bytes(), seed));
@@ -34,9 +41,17 @@ pub fn assign_splits(examples: &[(&Example, u128)], validation_share: f64, seed:
         .map(|(piece, lot)| (lot, piece))
         .collect();
     open.sort_unstable();
-    let held_out = ((open.len() as f64 * validation_share).ceil() as usize).min(open.len().saturating_sub(1));
-    splits.extend(open[..held_out].iter().map(|&(_, piece)| (piece, Split::Validation)));
-    pieces.iter().map(|piece| splits.get(piece).copied().unwrap_or(Split::Train)).collect()
+    let held_out =
+        ((open.len() as f64 * validation_share).ceil() as usize).min(open.len().saturating_sub(1));
+    splits.extend(
+        open[..held_out]
+            .iter()
+            .map(|&(_, piece)| (piece, Split::Validation)),
+    );
+    pieces
+        .iter()
+        .map(|piece| splits.get(piece).copied().unwrap_or(Split::Train))
+        .collect()
 }
 
 /// For each example, the first example of its piece (union-find).
@@ -53,12 +68,16 @@ fn pieces(examples: &[(&Example, u128)]) -> Vec<usize> {
     let (mut by_audio, mut by_group) = (HashMap::new(), HashMap::new());
     for (index, (example, fingerprint)) in examples.iter().enumerate() {
         let same_audio = *by_audio.entry(fingerprint).or_insert(index);
-        let same_group =
-            example.group.as_ref().map_or(index, |group| *by_group.entry(group).or_insert(index));
+        let same_group = example
+            .group
+            .as_ref()
+            .map_or(index, |group| *by_group.entry(group).or_insert(index));
         for other in [same_audio, same_group] {
             let (a, b) = (root(&mut parents, index), root(&mut parents, other));
             parents[a.max(b)] = a.min(b);
         }
     }
-    (0..examples.len()).map(|index| root(&mut parents, index)).collect()
+    (0..examples.len())
+        .map(|index| root(&mut parents, index))
+        .collect()
 }

@@ -64,12 +64,21 @@ impl Predictions {
                 end: None,
                 line: row.line,
             };
-            Ok(Row { prediction, answered: answer.is_some() })
+            Ok(Row {
+                prediction,
+                answered: answer.is_some(),
+            })
         };
         if !Timeline::is_in(&sheet)? {
-            return Ok(Self { path: path.to_owned(), rows: sheet.parse_files(row)? });
+            return Ok(Self {
+                path: path.to_owned(),
+                rows: sheet.parse_files(row)?,
+            });
         }
-        let (mut rows, mut seen) = (sheet.parse(|cells| row(cells.required(file)?, cells))?, HashSet::new());
+        let (mut rows, mut seen) = (
+            sheet.parse(|cells| row(cells.required(file)?, cells))?,
+            HashSet::new(),
+        );
         rows.retain(|row| seen.insert(portable(&row.prediction.file)));
         sheet.retain(|row| row.optional(key).is_some());
         let (end, mut ends) = (sheet.field(END)?, HashMap::new());
@@ -78,14 +87,21 @@ impl Predictions {
             *last = last.max(cell::seconds(row.required(end)?)?);
             Ok(())
         })?;
-        let mut timelines: HashMap<_, _> =
-            Timeline::from_sheet(&sheet)?.into_iter().map(|it| (portable(&it.file), it.segments)).collect();
+        let mut timelines: HashMap<_, _> = Timeline::from_sheet(&sheet)?
+            .into_iter()
+            .map(|it| (portable(&it.file), it.segments))
+            .collect();
         for Row { prediction, .. } in &mut rows {
-            prediction.segments = timelines.remove(&portable(&prediction.file)).unwrap_or_default();
+            prediction.segments = timelines
+                .remove(&portable(&prediction.file))
+                .unwrap_or_default();
             prediction.end = ends.remove(&portable(&prediction.file));
             prediction.key = main_key(&prediction.segments);
         }
-        Ok(Self { path: path.to_owned(), rows })
+        Ok(Self {
+            path: path.to_owned(),
+            rows,
+        })
     }
 
     /// The answer for each example, in order, or `None` where there is none. Rows for other files are ignored.
@@ -98,8 +114,11 @@ impl Predictions {
     /// 5. It is the end of the example's path, such as the bare file name.
     /// 6. Rule 4, then 5, holds but for the extension, and the example has no audio to say which is right.
     pub fn match_to(&self, dataset: &Dataset) -> Result<Vec<Option<&Prediction>>, Error> {
-        let mut matches =
-            Matches { of: self, examples: &dataset.examples, rows: vec![None; dataset.examples.len()] };
+        let mut matches = Matches {
+            of: self,
+            examples: &dataset.examples,
+            rows: vec![None; dataset.examples.len()],
+        };
         let place = |example: &Example| vec![identity(&example.path)];
         let name = |example: &Example| vec![portable(&example.file)];
         let all_tails = |path: PathBuf| tails(&path).map(Path::to_owned).collect();
@@ -107,8 +126,17 @@ impl Predictions {
         matches.apply(|file| vec![identity(&portable(file))], place)?;
         matches.apply(|file| vec![portable(file)], name)?;
         matches.apply(|file| all_tails(portable(file)), name)?;
-        matches.apply(|file| vec![portable(file)], |example| all_tails(identity(&example.path)))?;
-        let if_absent = |example: &Example, paths| if has_audio(example) { Vec::new() } else { paths };
+        matches.apply(
+            |file| vec![portable(file)],
+            |example| all_tails(identity(&example.path)),
+        )?;
+        let if_absent = |example: &Example, paths| {
+            if has_audio(example) {
+                Vec::new()
+            } else {
+                paths
+            }
+        };
         matches.apply(
             |file| all_tails(without_format(portable(file))),
             |example| if_absent(example, vec![without_format(portable(&example.file))]),
@@ -118,8 +146,16 @@ impl Predictions {
             |example| if_absent(example, all_tails(without_format(identity(&example.path)))),
         )?;
 
-        let answer = |row: usize| self.rows[row].answered.then_some(&self.rows[row].prediction);
-        Ok(matches.rows.into_iter().map(|row| row.and_then(answer)).collect())
+        let answer = |row: usize| {
+            self.rows[row]
+                .answered
+                .then_some(&self.rows[row].prediction)
+        };
+        Ok(matches
+            .rows
+            .into_iter()
+            .map(|row| row.and_then(answer))
+            .collect())
     }
 }
 
@@ -130,7 +166,11 @@ fn has_audio(example: &Example) -> bool {
 /// `path` less an audio or MIDI extension. Any other ending, as in `blues.00000`, is part of the name.
 fn without_format(path: PathBuf) -> PathBuf {
     let is_midi = path.extension().is_some_and(|extension| extension == "mid");
-    if is_midi || has_audio_extension(&path) { path.with_extension("") } else { path }
+    if is_midi || has_audio_extension(&path) {
+        path.with_extension("")
+    } else {
+        path
+    }
 }
 
 /// The row found so far for each example.
@@ -149,20 +189,37 @@ impl Matches<'_> {
     ) -> Result<(), Error> {
         let mut taken: HashSet<usize> = self.rows.iter().flatten().copied().collect();
         let mut index = Index::new();
-        for (number, row) in self.of.rows.iter().enumerate().filter(|(number, _)| !taken.contains(number)) {
+        for (number, row) in self
+            .of
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(number, _)| !taken.contains(number))
+        {
             for path in row_paths(&row.prediction.file) {
                 index.entry(comparable(&path)).or_default().push(number);
             }
         }
-        for (example, found) in self.examples.iter().zip(&mut self.rows).filter(|(_, found)| found.is_none())
+        for (example, found) in self
+            .examples
+            .iter()
+            .zip(&mut self.rows)
+            .filter(|(_, found)| found.is_none())
         {
-            for &row in
-                example_paths(example).iter().filter_map(|path| index.get(&comparable(path))).flatten()
+            for &row in example_paths(example)
+                .iter()
+                .filter_map(|path| index.get(&comparable(path)))
+                .flatten()
             {
                 if found.replace(row).is_some() || !taken.insert(row) {
                     let Prediction { file, line, .. } = self.of.rows[row].prediction.clone();
                     let (path, label) = (self.of.path.clone(), example.path.clone());
-                    return Err(Error::AmbiguousMatch { path, line, prediction: file, label });
+                    return Err(Error::AmbiguousMatch {
+                        path,
+                        line,
+                        prediction: file,
+                        label,
+                    });
                 }
             }
         }

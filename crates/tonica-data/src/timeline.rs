@@ -35,11 +35,21 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub(crate) fn new(line: usize, start: f64, end: f64, key: Option<Key>) -> Result<Self, RowProblem> {
+    pub(crate) fn new(
+        line: usize,
+        start: f64,
+        end: f64,
+        key: Option<Key>,
+    ) -> Result<Self, RowProblem> {
         if end < start {
             Err(RowProblem::Backwards { start, end })
         } else {
-            Ok(Self { line, start, end, key })
+            Ok(Self {
+                line,
+                start,
+                end,
+                key,
+            })
         }
     }
 }
@@ -57,25 +67,43 @@ impl Timeline {
     }
 
     pub(crate) fn from_sheet(sheet: &Sheet) -> Result<Vec<Self>, Error> {
-        let [file, start, end, key] =
-            [sheet.field(FILE)?, sheet.field(START)?, sheet.field(END)?, sheet.field(KEY)?];
+        let [file, start, end, key] = [
+            sheet.field(FILE)?,
+            sheet.field(START)?,
+            sheet.field(END)?,
+            sheet.field(KEY)?,
+        ];
 
         let mut files: Vec<(String, Vec<Span>)> = Vec::new();
         let mut positions = HashMap::new();
         sheet.parse(|row| {
             let file = row.required(file)?;
-            let (start, end) = (cell::seconds(row.required(start)?)?, cell::seconds(row.required(end)?)?);
-            let position = *positions.entry(file_name::portable(file)).or_insert_with(|| {
-                files.push((file.to_owned(), Vec::new()));
-                files.len() - 1
-            });
-            files[position].1.push(Span::new(row.line, start, end, cell::key(row.required(key)?)?)?);
+            let (start, end) = (
+                cell::seconds(row.required(start)?)?,
+                cell::seconds(row.required(end)?)?,
+            );
+            let position = *positions
+                .entry(file_name::portable(file))
+                .or_insert_with(|| {
+                    files.push((file.to_owned(), Vec::new()));
+                    files.len() - 1
+                });
+            files[position].1.push(Span::new(
+                row.line,
+                start,
+                end,
+                cell::key(row.required(key)?)?,
+            )?);
             Ok(())
         })?;
         let timeline = |(file, spans): (String, _)| {
             let segments =
                 segments(spans).map_err(|(line, problem)| row_error(&sheet.path, line, problem))?;
-            Ok(Self { path: file_name::beside(&sheet.path, &file), file, segments })
+            Ok(Self {
+                path: file_name::beside(&sheet.path, &file),
+                file,
+                segments,
+            })
         };
         files.into_iter().map(timeline).collect()
     }
@@ -85,10 +113,18 @@ impl Timeline {
 pub(crate) fn segments(mut spans: Vec<Span>) -> Result<Vec<Segment>, (usize, RowProblem)> {
     spans.retain(|span| span.end > span.start);
     spans.sort_by(|a, b| a.start.total_cmp(&b.start));
-    if let Some(pair) = spans.windows(2).find(|pair| pair[1].start < pair[0].end - ROUNDING) {
+    if let Some(pair) = spans
+        .windows(2)
+        .find(|pair| pair[1].start < pair[0].end - ROUNDING)
+    {
         return Err((pair[1].line, RowProblem::OverlappingSegment(pair[0].line)));
     }
-    let keyed =
-        spans.iter().filter_map(|span| Some(Segment { start: span.start, end: span.end, key: span.key? }));
+    let keyed = spans.iter().filter_map(|span| {
+        Some(Segment {
+            start: span.start,
+            end: span.end,
+            key: span.key?,
+        })
+    });
     Ok(keyed.collect())
 }

@@ -26,13 +26,18 @@ pub(crate) fn refine(steps: &[Step], path: &mut [Key]) {
         let (old, new) = (path[start], path[change]);
         let lead = |scores: &[f32; Key::COUNT]| scores[new.index()] - scores[old.index()];
         let usual = |mean: Mean| lead(&mean.scores());
-        let before = usual(Step::mean(&steps[start.max(change.saturating_sub(CONTEXT))..change]));
+        let before = usual(Step::mean(
+            &steps[start.max(change.saturating_sub(CONTEXT))..change],
+        ));
         let after = usual(Step::mean(&steps[change..end.min(change + CONTEXT)]));
         let threshold = before + ARRIVED * (after - before);
 
         // The new key is first heard where the running sum of its lead over the threshold is lowest. It is
         // counted from a step later, because listeners put a change on the downbeat that follows.
-        let (first, last) = ((start + 1).max(change.saturating_sub(REACH)), (end - 1).min(change + REACH));
+        let (first, last) = (
+            (start + 1).max(change.saturating_sub(REACH)),
+            (end - 1).min(change + REACH),
+        );
         let (mut sum, mut lowest) = (0.0, (0.0, first));
         for (next, step) in (first + 1..).zip(&steps[first..last]) {
             sum += f64::from(lead(&step.scores) - threshold) * step.weight();

@@ -40,7 +40,9 @@ impl Detector {
             name if name.and_then(Builtin::named).is_some() || Path::new(model).exists() => {
                 Ok(Self::with_model(Model::open(model)?))
             }
-            _ => Err(Error::UnknownModel { name: model.to_string_lossy().into_owned() }),
+            _ => Err(Error::UnknownModel {
+                name: model.to_string_lossy().into_owned(),
+            }),
         }
     }
 
@@ -56,26 +58,40 @@ impl Detector {
     }
 
     fn with_scorer(scorer: Arc<dyn Scorer>) -> Self {
-        Self { scorer, locator: None, keeps_steps: false, decodes_ahead: false }
+        Self {
+            scorer,
+            locator: None,
+            keeps_steps: false,
+            decodes_ahead: false,
+        }
     }
 
     /// Decodes each file on a thread of its own while this one listens. With a file for every core, it only costs.
     #[must_use]
     pub fn decoding_ahead(self) -> Self {
-        Self { decodes_ahead: true, ..self }
+        Self {
+            decodes_ahead: true,
+            ..self
+        }
     }
 
     /// Finds [`Estimate::segments`] with this locator, and not by decoding the model's steps. The key of the
     /// whole stays the same.
     #[must_use]
     pub fn locating(self, locator: Locator) -> Self {
-        Self { locator: Some(locator), ..self }
+        Self {
+            locator: Some(locator),
+            ..self
+        }
     }
 
     /// Fills [`Estimate::steps`].
     #[must_use]
     pub fn keeping_steps(self) -> Self {
-        Self { keeps_steps: true, ..self }
+        Self {
+            keeps_steps: true,
+            ..self
+        }
     }
 
     /// Starts a detection that takes mono audio in chunks, and answers at its end.
@@ -101,7 +117,10 @@ impl Detector {
     }
 
     /// The key of encoded audio from a source that cannot seek, such as a pipe.
-    pub fn detect_reader(&self, reader: impl Read + Send + Sync + 'static) -> Result<Estimate, Error> {
+    pub fn detect_reader(
+        &self,
+        reader: impl Read + Send + Sync + 'static,
+    ) -> Result<Estimate, Error> {
         self.detect_decoded(Decoder::from_reader(reader)?)
     }
 
@@ -119,6 +138,9 @@ impl Detector {
             feed::in_turn(&mut decoder, listen)
         }?;
         let estimate = stream.finish()?;
-        Ok(Estimate { warnings: decoder.warnings().to_vec(), ..estimate })
+        Ok(Estimate {
+            warnings: decoder.warnings().to_vec(),
+            ..estimate
+        })
     }
 }

@@ -24,7 +24,10 @@ impl Ear {
         // Planned now, so that a rate that will not do is refused before any audio.
         transform.push(&[], sample_rate, |_, _| ())?;
         Ok(Self {
-            frames: Frames::new(scorer.axis().bins(), matches!(scorer.transform(), Transform::Hpcp(_))),
+            frames: Frames::new(
+                scorer.axis().bins(),
+                matches!(scorer.transform(), Transform::Hpcp(_)),
+            ),
             hop_seconds: scorer.transform().hop().seconds(sample_rate),
             leading_silence: 0.0,
             transform,
@@ -37,7 +40,11 @@ impl Ear {
     }
 
     /// Takes a block, and gives the samples of it that were heard. Those that are not finite become silence.
-    pub fn push<'s>(&mut self, mut block: &'s [f32], sample_rate: u32) -> Result<Cow<'s, [f32]>, Error> {
+    pub fn push<'s>(
+        &mut self,
+        mut block: &'s [f32],
+        sample_rate: u32,
+    ) -> Result<Cow<'s, [f32]>, Error> {
         if self.sounding() == 0.0 {
             let silent = block.iter().take_while(|&&sample| sample == 0.0).count();
             self.leading_silence += silent as f64 / f64::from(sample_rate);
@@ -45,15 +52,22 @@ impl Ear {
         }
         let mut block = Cow::Borrowed(block);
         if !is_finite(&block) {
-            block.to_mut().iter_mut().filter(|sample| !sample.is_finite()).for_each(|sample| *sample = 0.0);
+            block
+                .to_mut()
+                .iter_mut()
+                .filter(|sample| !sample.is_finite())
+                .for_each(|sample| *sample = 0.0);
         }
-        self.transform.push(&block, sample_rate, |time, frame| self.frames.push(time, frame))?;
+        self.transform.push(&block, sample_rate, |time, frame| {
+            self.frames.push(time, frame)
+        })?;
         Ok(block)
     }
 
     /// Gives all the frames that are left.
     pub fn finish(mut self) -> Frames {
-        self.transform.finish(|time, frame| self.frames.push(time, frame));
+        self.transform
+            .finish(|time, frame| self.frames.push(time, frame));
         self.frames
     }
 

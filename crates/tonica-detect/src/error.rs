@@ -13,7 +13,9 @@ pub enum Error {
     #[error(transparent)]
     Model(#[from] tonica_models::Error),
     /// A setting of the locator is out of range.
-    #[error("the locator takes 2 to 256 beats and a ratio from 0.01 to 100, not {beats} and {ratio}")]
+    #[error(
+        "the locator takes 2 to 256 beats and a ratio from 0.01 to 100, not {beats} and {ratio}"
+    )]
     Locator {
         /// The beats that were asked for.
         beats: usize,

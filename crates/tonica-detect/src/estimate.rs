@@ -64,7 +64,9 @@ impl Estimate {
 
     /// The probability of each key from the [`steps`](Self::steps) that reach into these seconds, if any do.
     pub fn probabilities_within(&self, seconds: Range<f64>) -> Option<[f32; Key::COUNT]> {
-        let first = self.steps.partition_point(|step| step.start + f64::from(step.seconds) <= seconds.start);
+        let first = self
+            .steps
+            .partition_point(|step| step.start + f64::from(step.seconds) <= seconds.start);
         let end = self.steps.partition_point(|step| step.start < seconds.end);
         (first < end).then(|| Step::mean(&self.steps[first..end]).probabilities())
     }
@@ -81,7 +83,11 @@ impl Estimate {
         Self {
             key: keyed.then_some(ranked[0]),
             reason,
-            confidence: if keyed { probabilities[ranked[0].index()] } else { 0.0 },
+            confidence: if keyed {
+                probabilities[ranked[0].index()]
+            } else {
+                0.0
+            },
             runner_up: keyed.then_some(ranked[1]),
             probabilities,
             tuning_cents: if keyed { tuning_cents } else { 0.0 },

@@ -45,18 +45,30 @@ pub(crate) struct Verdict {
 impl<'a> Evidence<'a> {
     pub fn new(scorer: &'a dyn Scorer, hop_seconds: f64) -> Self {
         let tuning = TuningEstimator::new(scorer.axis());
-        Self { scorer, hop_seconds, recent_tuning: tuning.clone(), overall_tuning: tuning, steps: Vec::new() }
+        Self {
+            scorer,
+            hop_seconds,
+            recent_tuning: tuning.clone(),
+            overall_tuning: tuning,
+            steps: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, window: &Window) -> Result<(), Error> {
         let mut tuning = TuningEstimator::new(self.scorer.axis());
         tuning.add(window.values.view());
-        self.recent_tuning.blend(tuning_memory(self.scorer.window_seconds()), &tuning);
+        self.recent_tuning
+            .blend(tuning_memory(self.scorer.window_seconds()), &tuning);
         self.overall_tuning.blend(1.0, &tuning);
 
         let tuning_cents = self.recent_tuning.cents().unwrap_or(0.0);
         let scores = self.scorer.score(window.values.view(), tuning_cents)?;
-        self.steps.extend(Step::all_in(window, &scores, self.hop_seconds, tuning_cents));
+        self.steps.extend(Step::all_in(
+            window,
+            &scores,
+            self.hop_seconds,
+            tuning_cents,
+        ));
         Ok(())
     }
 
@@ -69,7 +81,8 @@ impl<'a> Evidence<'a> {
         }
 
         // The path says where the key changes. Each stretch is then named as a whole piece would be.
-        let (mut runs, mut by_key, mut rest) = (Vec::new(), [Mean::default(); Key::COUNT], &steps[..]);
+        let (mut runs, mut by_key, mut rest) =
+            (Vec::new(), [Mean::default(); Key::COUNT], &steps[..]);
         let mut path = viterbi::decode(&steps, None);
         boundary::refine(&steps, &mut path);
         for stretch in path.chunk_by(PartialEq::eq) {
@@ -80,8 +93,16 @@ impl<'a> Evidence<'a> {
                 by_key[key.index()].add(&step.scores, step.weight());
             }
         }
-        let longest = by_key.into_iter().max_by(|a, b| a.weight.total_cmp(&b.weight)).unwrap_or_default();
-        Verdict { steps, runs, probabilities: longest.probabilities(), tuning_cents }
+        let longest = by_key
+            .into_iter()
+            .max_by(|a, b| a.weight.total_cmp(&b.weight))
+            .unwrap_or_default();
+        Verdict {
+            steps,
+            runs,
+            probabilities: longest.probabilities(),
+            tuning_cents,
+        }
     }
 }
 

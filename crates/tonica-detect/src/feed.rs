@@ -34,9 +34,14 @@ pub(crate) fn ahead(
                 Err(error) => return sender.send(Err(error)),
             };
             if !samples.is_empty()
-                && chunk.is_none_or(|it| it.sample_rate != rate || samples.len() + it.samples.len() > PARCEL)
+                && chunk.is_none_or(|it| {
+                    it.sample_rate != rate || samples.len() + it.samples.len() > PARCEL
+                })
             {
-                sender.send(Ok((mem::replace(&mut samples, Vec::with_capacity(PARCEL)), rate)))?;
+                sender.send(Ok((
+                    mem::replace(&mut samples, Vec::with_capacity(PARCEL)),
+                    rate,
+                )))?;
             }
             let Some(chunk) = chunk else { return Ok(()) };
             samples.extend_from_slice(chunk.samples);
@@ -44,7 +49,11 @@ pub(crate) fn ahead(
         }
     };
     thread::scope(|scope| {
-        thread::Builder::new().spawn_scoped(scope, decode).map_err(tonica_audio::Error::from)?;
-        parcels.into_iter().try_for_each(|parcel| parcel.map(|(samples, rate)| listen(&samples, rate))?)
+        thread::Builder::new()
+            .spawn_scoped(scope, decode)
+            .map_err(tonica_audio::Error::from)?;
+        parcels
+            .into_iter()
+            .try_for_each(|parcel| parcel.map(|(samples, rate)| listen(&samples, rate))?)
     })
 }

@@ -43,7 +43,13 @@ impl Window {
 
 impl Frames {
     pub fn new(bins: usize, are_energies: bool) -> Self {
-        Self { bins, are_energies, values: Vec::new(), peaks: Vec::new(), times: Vec::new() }
+        Self {
+            bins,
+            are_energies,
+            values: Vec::new(),
+            peaks: Vec::new(),
+            times: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -67,14 +73,26 @@ impl Frames {
 
     /// `None` for no frames.
     pub fn window(&self, frames: Range<usize>) -> Option<Window> {
-        let loudest = self.peaks[frames.clone()].iter().copied().reduce(f32::max)?;
-        let sounding: Vec<usize> = frames.filter(|&frame| self.peaks[frame] >= GAP * loudest).collect();
-        let all =
-            ArrayView2::from_shape((self.len(), self.bins), &self.values).expect("a time for each frame");
+        let loudest = self.peaks[frames.clone()]
+            .iter()
+            .copied()
+            .reduce(f32::max)?;
+        let sounding: Vec<usize> = frames
+            .filter(|&frame| self.peaks[frame] >= GAP * loudest)
+            .collect();
+        let all = ArrayView2::from_shape((self.len(), self.bins), &self.values)
+            .expect("a time for each frame");
         let times = sounding.iter().map(|&frame| self.times[frame]).collect();
         let amplitude = |peak: f32| if self.are_energies { peak.sqrt() } else { peak };
-        let peaks = sounding.iter().map(|&frame| amplitude(self.peaks[frame])).collect();
-        Some(Window { values: all.select(Axis(0), &sounding), times, peaks })
+        let peaks = sounding
+            .iter()
+            .map(|&frame| amplitude(self.peaks[frame]))
+            .collect();
+        Some(Window {
+            values: all.select(Axis(0), &sounding),
+            times,
+            peaks,
+        })
     }
 
     pub fn forget(&mut self, count: usize) {

@@ -37,7 +37,12 @@ pub(crate) struct Gate {
 impl Gate {
     pub fn new(model: &dyn Scorer, sample_rate: u32) -> Result<Self, Error> {
         let ear = Ear::new(&Profile::default(), sample_rate)?;
-        Ok(Self { ear, tests: 0, best: Sound::Noise, is_strict: model.axis().circular() })
+        Ok(Self {
+            ear,
+            tests: 0,
+            best: Sound::Noise,
+            is_strict: model.axis().circular(),
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -50,7 +55,9 @@ impl Gate {
         }
         while !self.is_open() && self.ear.frames.len() >= TEST_FRAMES[self.tests] {
             let count = TEST_FRAMES[self.tests];
-            self.best = self.best.max(sound(&self.ear.frames, count, self.is_strict));
+            self.best = self
+                .best
+                .max(sound(&self.ear.frames, count, self.is_strict));
             self.tests = (self.tests + 1) % TEST_FRAMES.len();
             if self.tests == 0 {
                 self.ear.frames.forget(count);
@@ -61,7 +68,11 @@ impl Gate {
 
     /// Ends the audio, and tells whether it had notes. `tonal` is the highest chance of that which the model gave.
     pub fn finish(self, tonal: f32) -> bool {
-        let needed = if tonal >= SURE && !self.is_strict { Sound::Loop } else { Sound::Notes };
+        let needed = if tonal >= SURE && !self.is_strict {
+            Sound::Loop
+        } else {
+            Sound::Notes
+        };
         self.best >= needed || {
             let frames = self.ear.finish();
             sound(&frames, frames.len(), self.is_strict) >= needed
@@ -70,7 +81,9 @@ impl Gate {
 }
 
 fn sound(frames: &Frames, count: usize, is_strict: bool) -> Sound {
-    let Some(window) = frames.window(0..count) else { return Sound::Noise };
+    let Some(window) = frames.window(0..count) else {
+        return Sound::Noise;
+    };
     let (values, axis) = (window.values.view(), Profile::default().axis());
     let cents = tonica_dsp::estimate_tuning(values, axis).unwrap_or(0.0);
     if tonal_chance(values, axis, cents) < if is_strict { TONAL } else { LEAST_CHANCE } {

@@ -57,15 +57,31 @@ impl<'a> Live<'a> {
         let ear = Ear::new(scorer, sample_rate)?;
         let (tuning_cents, loud, settled, open, runs) = Default::default();
         let (hop_seconds, tuning) = (ear.hop_seconds, TuningEstimator::new(scorer.axis()));
-        let follower = Follower { scorer, hop_seconds, tuning, tuning_cents, loud, settled, open, runs };
-        Ok(Self { sample_rate, ear, gate: Gate::new(scorer, sample_rate)?, follower, taken_to: 0.0 })
+        let follower = Follower {
+            scorer,
+            hop_seconds,
+            tuning,
+            tuning_cents,
+            loud,
+            settled,
+            open,
+            runs,
+        };
+        Ok(Self {
+            sample_rate,
+            ear,
+            gate: Gate::new(scorer, sample_rate)?,
+            follower,
+            taken_to: 0.0,
+        })
     }
 
     /// Takes more mono samples, at any level. The results do not depend on how the audio is cut.
     pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
         let update = self.follower.update_frames();
         for block in samples.chunks(BLOCK) {
-            self.gate.push(&self.ear.push(block, self.sample_rate)?, self.sample_rate)?;
+            self.gate
+                .push(&self.ear.push(block, self.sample_rate)?, self.sample_rate)?;
             while self.ear.frames.len() >= self.follower.settled + (1 + AFTER) * update {
                 self.follower.update(&mut self.ear.frames)?;
             }
@@ -76,7 +92,10 @@ impl<'a> Live<'a> {
     /// The section that is sounding, up to now. It is `None` until tonal music has been heard, and silence
     /// or drums then leave it as it is.
     pub fn current(&self) -> Option<Section> {
-        let (clock, runs) = (self.ear.clock(), self.gate.is_open().then(|| self.follower.all_runs())?);
+        let (clock, runs) = (
+            self.ear.clock(),
+            self.gate.is_open().then(|| self.follower.all_runs())?,
+        );
         Run::sections(&runs, [self.taken_to, clock(self.ear.sounding())], clock).pop()
     }
 
@@ -85,8 +104,11 @@ impl<'a> Live<'a> {
         if !self.gate.is_open() {
             return Vec::new();
         }
-        let mut sections = Run::sections(&self.follower.runs, [self.taken_to, 0.0], self.ear.clock());
-        self.taken_to = sections.pop().map_or(self.taken_to, |unfinished| unfinished.start);
+        let mut sections =
+            Run::sections(&self.follower.runs, [self.taken_to, 0.0], self.ear.clock());
+        self.taken_to = sections
+            .pop()
+            .map_or(self.taken_to, |unfinished| unfinished.start);
         self.follower.runs.drain(..sections.len());
         sections
     }
@@ -101,7 +123,11 @@ impl<'a> Live<'a> {
         while frames.len() > self.follower.settled {
             self.follower.update(&mut frames)?;
         }
-        Ok(Run::sections(&self.follower.all_runs(), [self.taken_to, clock(sounding)], clock))
+        Ok(Run::sections(
+            &self.follower.all_runs(),
+            [self.taken_to, clock(sounding)],
+            clock,
+        ))
     }
 }
 
@@ -112,12 +138,19 @@ impl Follower<'_> {
 
     fn update(&mut self, frames: &mut Frames) -> Result<(), Error> {
         let update = self.update_frames();
-        let [end, heard] = [1, 1 + AFTER].map(|count| frames.len().min(self.settled + count * update));
-        if let Some((new, window)) = frames.window(self.settled..end).zip(frames.window(0..heard)) {
+        let [end, heard] =
+            [1, 1 + AFTER].map(|count| frames.len().min(self.settled + count * update));
+        if let Some((new, window)) = frames
+            .window(self.settled..end)
+            .zip(frames.window(0..heard))
+        {
             self.retune(new.values.view());
             let scores = self.scorer.score(window.values.view(), self.tuning_cents)?;
             let step_at = |time: &f64| {
-                let frame = window.times.partition_point(|other| other < time).min(window.times.len() - 1);
+                let frame = window
+                    .times
+                    .partition_point(|other| other < time)
+                    .min(window.times.len() - 1);
                 scores.steps[frame * scores.steps.len() / window.times.len()]
             };
             let mut step = Step {
@@ -150,7 +183,11 @@ impl Follower<'_> {
         let cents = self.tuning.cents().unwrap_or(0.0);
         // Near a quarter tone, stay on the side that was taken before, or the key would jump by a semitone.
         let wrapped = (cents - self.tuning_cents).abs() > WRAPPED_CENTS;
-        self.tuning_cents = if wrapped { cents - 100.0 * cents.signum() } else { cents };
+        self.tuning_cents = if wrapped {
+            cents - 100.0 * cents.signum()
+        } else {
+            cents
+        };
         if self.tuning_cents.abs() > FURTHEST_CENTS {
             self.tuning_cents = cents;
         }
@@ -159,7 +196,11 @@ impl Follower<'_> {
     /// The runs so far, with the open steps as they now look.
     fn all_runs(&self) -> Vec<Run> {
         let mut runs = self.runs.clone();
-        for (step, key) in self.open.iter().zip(viterbi::decode(&self.open, runs.last().map(|run| run.key))) {
+        for (step, key) in self
+            .open
+            .iter()
+            .zip(viterbi::decode(&self.open, runs.last().map(|run| run.key)))
+        {
             Run::extend(&mut runs, step, key);
         }
         runs

@@ -28,7 +28,10 @@ pub struct Locator {
 
 impl Default for Locator {
     fn default() -> Self {
-        Self { beats: 32, ratio: 1.0 }
+        Self {
+            beats: 32,
+            ratio: 1.0,
+        }
     }
 }
 
@@ -36,19 +39,34 @@ impl Locator {
     /// Clips have 2 to 256 `beats`, by default 32. The `ratio` is from 0.01 to 100, by default 1.
     pub fn new(beats: usize, ratio: f32) -> Result<Self, Error> {
         let valid = (2..=256).contains(&beats) && (0.01..=100.0).contains(&ratio);
-        valid.then_some(Self { beats, ratio }).ok_or(Error::Locator { beats, ratio })
+        valid
+            .then_some(Self { beats, ratio })
+            .ok_or(Error::Locator { beats, ratio })
     }
 
     /// The clips, and the runs of one key.
-    pub(crate) fn locate(&self, heard: &Heard, beats: &Beats, seconds: f64) -> Result<[Vec<Run>; 2], Error> {
+    pub(crate) fn locate(
+        &self,
+        heard: &Heard,
+        beats: &Beats,
+        seconds: f64,
+    ) -> Result<[Vec<Run>; 2], Error> {
         let (mut clips, mut runs): (_, Vec<Run>) = Default::default();
         let mut previous = 0.0..0.0;
-        for range in beats.clips(self.beats, seconds, self.beats as f64 * FALLBACK_BEAT_SECONDS) {
+        for range in beats.clips(
+            self.beats,
+            seconds,
+            self.beats as f64 * FALLBACK_BEAT_SECONDS,
+        ) {
             // A clip without a key belongs to the one before it.
             let Some((mean, _)) = heard.listen(&range)?.filter(|(_, tonal)| *tonal >= TONAL) else {
                 continue;
             };
-            let mut clip = Run { start: range.start, key: mean.best(), mean: Mean::default() };
+            let mut clip = Run {
+                start: range.start,
+                key: mean.best(),
+                mean: Mean::default(),
+            };
             clip.mean.add(&mean.scores(), range.end - range.start);
             Vec::push(&mut clips, clip);
             match runs.last_mut() {
@@ -66,12 +84,19 @@ impl Locator {
         Ok([clips, runs])
     }
 
-    fn change(&self, heard: &Heard, clips: [&Range<f64>; 2], [old, new]: [Key; 2]) -> Result<f64, Error> {
+    fn change(
+        &self,
+        heard: &Heard,
+        clips: [&Range<f64>; 2],
+        [old, new]: [Key; 2],
+    ) -> Result<f64, Error> {
         let [first, last] = clips.map(|clip| f64::midpoint(clip.start, clip.end));
         let reach = clips.iter().map(|clip| clip.end - clip.start).sum::<f64>() / 4.0;
         let centres = (1..).map(|slide| first + f64::from(slide) * SLIDE_SECONDS);
         for centre in centres.take_while(|&centre| centre < last) {
-            let scores = heard.listen(&(centre - reach..centre + reach))?.map(|(mean, _)| mean.scores());
+            let scores = heard
+                .listen(&(centre - reach..centre + reach))?
+                .map(|(mean, _)| mean.scores());
             if scores.is_some_and(|it| it[new.index()] - it[old.index()] >= self.ratio.ln()) {
                 return Ok(centre);
             }
@@ -95,9 +120,18 @@ impl Heard<'_> {
             .frames
             .window(self.frames.count_before(seconds.start)..self.frames.count_before(seconds.end));
         let middle = f64::midpoint(seconds.start, seconds.end);
-        let step = self.steps.get(self.steps.partition_point(|step| step.start <= middle).saturating_sub(1));
-        let Some((window, step)) = window.zip(step) else { return Ok(None) };
+        let step = self.steps.get(
+            self.steps
+                .partition_point(|step| step.start <= middle)
+                .saturating_sub(1),
+        );
+        let Some((window, step)) = window.zip(step) else {
+            return Ok(None);
+        };
         let scores = self.scorer.score(window.values.view(), step.tuning_cents)?;
-        Ok(Some((Mean::of(&scores.steps), scores.tonal.min(step.tonal))))
+        Ok(Some((
+            Mean::of(&scores.steps),
+            scores.tonal.min(step.tonal),
+        )))
     }
 }

@@ -23,7 +23,8 @@ impl Scorer for Model {
     fn score(&self, frames: ArrayView2<f32>, tuning_cents: f32) -> Result<Scores, Error> {
         let Prediction { steps, tonal, .. } = self.predict(frames, tuning_cents)?;
         // The published networks have no output for "no key".
-        let tonal = tonal.unwrap_or_else(|| profile::tonal_chance(frames, self.axis(), tuning_cents));
+        let tonal =
+            tonal.unwrap_or_else(|| profile::tonal_chance(frames, self.axis(), tuning_cents));
         Ok(Scores { steps, tonal })
     }
 }

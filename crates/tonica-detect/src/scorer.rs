@@ -54,12 +54,16 @@ impl Mean {
     }
 
     pub fn add(&mut self, scores: &KeyScores, weight: f64) {
-        self.sums.iter_mut().zip(scores).for_each(|(sum, &score)| *sum += weight * f64::from(score));
+        self.sums
+            .iter_mut()
+            .zip(scores)
+            .for_each(|(sum, &score)| *sum += weight * f64::from(score));
         self.weight += weight;
     }
 
     pub fn scores(&self) -> KeyScores {
-        self.sums.map(|sum| (sum / self.weight.max(f64::MIN_POSITIVE)) as f32)
+        self.sums
+            .map(|sum| (sum / self.weight.max(f64::MIN_POSITIVE)) as f32)
     }
 
     pub fn best(&self) -> Key {

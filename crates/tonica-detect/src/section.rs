@@ -17,7 +17,11 @@ pub struct Section {
 }
 
 impl From<Section> for Segment {
-    fn from(Section { start, end, key, .. }: Section) -> Self {
+    fn from(
+        Section {
+            start, end, key, ..
+        }: Section,
+    ) -> Self {
         Self { start, end, key }
     }
 }
@@ -34,13 +38,23 @@ impl Run {
     /// Adds a step to the last of the `runs`, or begins a new one if that is in another key.
     pub fn extend(runs: &mut Vec<Self>, step: &Step, key: Key) {
         if runs.last().is_none_or(|run| run.key != key) {
-            runs.push(Self { start: step.start, key, mean: Mean::default() });
+            runs.push(Self {
+                start: step.start,
+                key,
+                mean: Mean::default(),
+            });
         }
-        runs.last_mut().into_iter().for_each(|run| run.mean.add(&step.scores, step.weight()));
+        runs.last_mut()
+            .into_iter()
+            .for_each(|run| run.mean.add(&step.scores, step.weight()));
     }
 
     /// Sections that follow each other without a gap from `start` to `end`. `clock` converts the runs' times.
-    pub fn sections(runs: &[Self], [start, end]: [f64; 2], clock: impl Fn(f64) -> f64) -> Vec<Section> {
+    pub fn sections(
+        runs: &[Self],
+        [start, end]: [f64; 2],
+        clock: impl Fn(f64) -> f64,
+    ) -> Vec<Section> {
         let section = |(index, run): (usize, &Self)| Section {
             start: if index == 0 { start } else { clock(run.start) },
             end: runs.get(index + 1).map_or(end, |next| clock(next.start)),

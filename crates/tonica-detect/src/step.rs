@@ -32,7 +32,9 @@ pub struct Step {
 impl Step {
     pub(crate) fn mean(steps: &[Self]) -> Mean {
         let mut mean = Mean::default();
-        steps.iter().for_each(|step| mean.add(&step.scores, step.weight()));
+        steps
+            .iter()
+            .for_each(|step| mean.add(&step.scores, step.weight()));
         mean
     }
 
@@ -65,13 +67,19 @@ impl Step {
         let (frames, count) = (window.times.len(), scores.steps.len());
         let seconds = frames as f64 * hop_seconds / count as f64;
         let merged = (SHORTEST_SECONDS / seconds).ceil() as usize;
-        scores.steps.chunks(merged).enumerate().map(move |(index, steps)| Self {
-            start: (window.times[index * merged * frames / count] - hop_seconds / 2.0).max(0.0),
-            seconds: (steps.len() as f64 * seconds) as f32,
-            tonal: scores.tonal,
-            scores: Mean::of(steps).scores(),
-            level: window.level_at(window.times[(2 * index * merged + steps.len()) * frames / count / 2]),
-            tuning_cents,
-        })
+        scores
+            .steps
+            .chunks(merged)
+            .enumerate()
+            .map(move |(index, steps)| Self {
+                start: (window.times[index * merged * frames / count] - hop_seconds / 2.0).max(0.0),
+                seconds: (steps.len() as f64 * seconds) as f32,
+                tonal: scores.tonal,
+                scores: Mean::of(steps).scores(),
+                level: window.level_at(
+                    window.times[(2 * index * merged + steps.len()) * frames / count / 2],
+                ),
+                tuning_cents,
+            })
     }
 }

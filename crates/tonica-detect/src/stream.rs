@@ -44,15 +44,20 @@ impl<'a> Stream<'a> {
 
     /// Takes more mono samples, at any level. Those that are not finite count as silence.
     pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
-        let length = (self.detector.scorer.window_seconds() / self.ear.hop_seconds).round() as usize;
+        let length =
+            (self.detector.scorer.window_seconds() / self.ear.hop_seconds).round() as usize;
         for block in samples.chunks(BLOCK) {
             let heard = self.ear.push(block, self.sample_rate)?;
             self.gate.push(&heard, self.sample_rate)?;
-            self.beats.iter_mut().try_for_each(|beats| beats.push(&heard, self.sample_rate))?;
+            self.beats
+                .iter_mut()
+                .try_for_each(|beats| beats.push(&heard, self.sample_rate))?;
             // A window is scored once half of another follows it, so the last one is never a scrap.
             while 2 * (self.ear.frames.len() - self.scored) > 3 * length {
                 let window = self.ear.frames.window(self.scored..self.scored + length);
-                window.iter().try_for_each(|window| self.evidence.add(window))?;
+                window
+                    .iter()
+                    .try_for_each(|window| self.evidence.add(window))?;
                 match self.beats {
                     Some(_) => self.scored += length,
                     None => self.ear.frames.forget(length),
@@ -66,20 +71,38 @@ impl<'a> Stream<'a> {
     pub fn finish(mut self) -> Result<Estimate, Error> {
         let (clock, sounding) = (self.ear.clock(), self.ear.sounding());
         let (duration, frames) = (clock(sounding), self.ear.finish());
-        frames.window(self.scored..frames.len()).iter().try_for_each(|window| self.evidence.add(window))?;
+        frames
+            .window(self.scored..frames.len())
+            .iter()
+            .try_for_each(|window| self.evidence.add(window))?;
 
         let verdict = self.evidence.verdict();
         let reason = verdict.why_no_key(sounding, duration, self.gate);
-        let mut estimate = Estimate::new(verdict.probabilities, reason, verdict.tuning_cents, duration);
+        let mut estimate = Estimate::new(
+            verdict.probabilities,
+            reason,
+            verdict.tuning_cents,
+            duration,
+        );
         if self.detector.keeps_steps {
-            estimate.steps =
-                verdict.steps.iter().map(|&step| Step { start: clock(step.start), ..step }).collect();
+            estimate.steps = verdict
+                .steps
+                .iter()
+                .map(|&step| Step {
+                    start: clock(step.start),
+                    ..step
+                })
+                .collect();
         }
         if reason.is_none() {
             estimate.segments = Run::sections(&verdict.runs, [0.0, duration], &clock);
             if let Some((locator, beats)) = self.detector.locator.zip(self.beats) {
                 let scorer = self.detector.scorer.as_ref();
-                let heard = Heard { scorer, frames: &frames, steps: &verdict.steps };
+                let heard = Heard {
+                    scorer,
+                    frames: &frames,
+                    steps: &verdict.steps,
+                };
                 let found = locator.locate(&heard, &beats.finish(), sounding)?;
                 if !found[0].is_empty() {
                     [estimate.clips, estimate.segments] =

@@ -12,11 +12,21 @@ pub struct PitchAxis {
 
 impl PitchAxis {
     pub(crate) fn rising(lowest_hz: f64, bins: usize, bins_per_octave: usize) -> Self {
-        Self { lowest_hz, bins, bins_per_octave, circular: false }
+        Self {
+            lowest_hz,
+            bins,
+            bins_per_octave,
+            circular: false,
+        }
     }
 
     pub(crate) fn pitch_classes(bins: usize) -> Self {
-        Self { lowest_hz: 8.0 * C1_HZ, bins, bins_per_octave: bins, circular: true }
+        Self {
+            lowest_hz: 8.0 * C1_HZ,
+            bins,
+            bins_per_octave: bins,
+            circular: true,
+        }
     }
 
     /// The number of bins in a frame.

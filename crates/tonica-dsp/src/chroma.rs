@@ -14,7 +14,9 @@ pub fn chroma(frames: ArrayView2<f32>, axis: PitchAxis, tuning_cents: f32) -> Ar
         for note in [pitch.floor(), pitch.floor() + 1.0] {
             let weight = 1.0 - (pitch - note).abs() * bins_per_semitone.max(1.0);
             if weight > 0.0 {
-                classes.column_mut(note.rem_euclid(12.0) as usize % 12).scaled_add(weight as f32, &values);
+                classes
+                    .column_mut(note.rem_euclid(12.0) as usize % 12)
+                    .scaled_add(weight as f32, &values);
             }
         }
     }

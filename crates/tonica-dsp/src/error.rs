@@ -66,11 +66,20 @@ pub enum Error {
     },
 }
 
-pub(crate) fn check_range(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), Error> {
+pub(crate) fn check_range(
+    name: &'static str,
+    value: f64,
+    range: RangeInclusive<f64>,
+) -> Result<(), Error> {
     if range.contains(&value) {
         Ok(())
     } else {
-        Err(Error::OutOfRange { name, value, min: *range.start(), max: *range.end() })
+        Err(Error::OutOfRange {
+            name,
+            value,
+            min: *range.start(),
+            max: *range.end(),
+        })
     }
 }
 

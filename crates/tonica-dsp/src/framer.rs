@@ -60,7 +60,9 @@ impl Framer {
         self.history.extend_from_slice(block);
 
         let frames = frame_count(self.received, self.hop);
-        while let Some(frame) = self.history.get(self.next_start()..self.next_start() + self.len)
+        while let Some(frame) = self
+            .history
+            .get(self.next_start()..self.next_start() + self.len)
             && self.next_frame < frames
         {
             on_frame(frame);
@@ -93,5 +95,6 @@ pub(crate) fn collect_frames(
     let frames = frame_count(samples as u64, hop) as usize;
     let mut values = Vec::with_capacity(frames * bins);
     run(&mut |frame| values.extend_from_slice(frame));
-    Array2::from_shape_vec((frames, bins), values).expect("a stream gives the frames that it counts")
+    Array2::from_shape_vec((frames, bins), values)
+        .expect("a stream gives the frames that it counts")
 }

@@ -41,13 +41,19 @@ impl Halfband {
         let taps: Vec<f64> = (0..count)
             .map(|k| {
                 let distance = (2 * k + 1) as f64;
-                let window = bessel_i0(beta * (1.0 - (distance / (2 * count) as f64).powi(2)).sqrt());
+                let window =
+                    bessel_i0(beta * (1.0 - (distance / (2 * count) as f64).powi(2)).sqrt());
                 window * (PI * distance / 2.0).sin() / distance
             })
             .collect();
         let unit_gain = 0.25 / taps.iter().sum::<f64>();
         let taps = taps.iter().map(|tap| (tap * unit_gain) as f32).collect();
-        Self { taps, even: Vec::new(), odd: vec![0.0; count], next_is_odd: false }
+        Self {
+            taps,
+            even: Vec::new(),
+            odd: vec![0.0; count],
+            next_is_odd: false,
+        }
     }
 
     /// How many input samples past its centre an output needs.
@@ -65,7 +71,10 @@ impl Halfband {
         }
         let (vectors, rest) = samples.as_chunks::<{ 2 * LANES }>();
         for both in vectors {
-            let (a, b) = (f32x16::from_slice(simd, &both[..LANES]), f32x16::from_slice(simd, &both[LANES..]));
+            let (a, b) = (
+                f32x16::from_slice(simd, &both[..LANES]),
+                f32x16::from_slice(simd, &both[LANES..]),
+            );
             self.even.extend_from_slice(a.unzip_low(b).as_slice());
             self.odd.extend_from_slice(a.unzip_high(b).as_slice());
         }

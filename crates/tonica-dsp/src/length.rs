@@ -2,7 +2,11 @@ use crate::error::{Error, check_range};
 
 /// The length of a hop, a window or an FFT.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Length {
     /// In samples of the input.
     Samples(u32),

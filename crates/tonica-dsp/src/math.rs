@@ -15,7 +15,16 @@ pub(crate) fn wrap(turns: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn cos(turns: f32) -> f32 {
     let x = TAU * (0.25 - turns.abs());
-    x * polynomial(x * x, [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5_040.0, 1.0 / 362_880.0])
+    x * polynomial(
+        x * x,
+        [
+            1.0,
+            -1.0 / 6.0,
+            1.0 / 120.0,
+            -1.0 / 5_040.0,
+            1.0 / 362_880.0,
+        ],
+    )
 }
 
 /// The angle of `re + i im`, within 2e-6 (Abramowitz and Stegun 4.4.47). It is 0 where there is none.
@@ -24,10 +33,17 @@ pub(crate) fn angle(re: f32, im: f32) -> f32 {
     let steep = im.abs() > re.abs();
     let slope = if steep { re.abs() } else { im.abs() } / if steep { im.abs() } else { re.abs() };
     let octant = slope / TAU
-        * polynomial(slope * slope, [0.999_866, -0.330_299_5, 0.180_141, -0.085_133, 0.020_835_1]);
+        * polynomial(
+            slope * slope,
+            [0.999_866, -0.330_299_5, 0.180_141, -0.085_133, 0.020_835_1],
+        );
     let quadrant = if steep { 0.25 - octant } else { octant };
     let half = if re < 0.0 { 0.5 - quadrant } else { quadrant };
-    if slope.is_nan() { 0.0 } else { half.copysign(im) }
+    if slope.is_nan() {
+        0.0
+    } else {
+        half.copysign(im)
+    }
 }
 
 #[inline(always)]
@@ -42,5 +58,6 @@ pub(crate) fn ln(x: f32) -> f32 {
     let exponent = x.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) >> 23;
     let mantissa = f32::from_bits(x.to_bits().wrapping_sub(exponent << 23));
     let z = (mantissa - 1.0) / (mantissa + 1.0);
-    exponent as i32 as f32 * LN_2 + z * polynomial(z * z, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0])
+    exponent as i32 as f32 * LN_2
+        + z * polynomial(z * z, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0])
 }

@@ -30,7 +30,13 @@ impl PeakFinder {
     /// A finder of the peaks within `range_hz` whose bin is above `threshold`.
     pub fn new(hz_per_bin: f64, range_hz: RangeInclusive<f64>, threshold: f32) -> Self {
         let range_hz = *range_hz.start() as f32..=*range_hz.end() as f32;
-        Self { hz_per_bin: hz_per_bin as f32, range_hz, threshold, indices: Vec::new(), peaks: Vec::new() }
+        Self {
+            hz_per_bin: hz_per_bin as f32,
+            range_hz,
+            threshold,
+            indices: Vec::new(),
+            peaks: Vec::new(),
+        }
     }
 
     /// The peaks of `spectrum`, whose first bin is at 0 Hz, from the lowest frequency up.
@@ -41,7 +47,10 @@ impl PeakFinder {
             let Parabola { offset, height, .. } = Parabola::through(&spectrum[index..]);
             let hz = ((index + 1) as f32 + offset) * self.hz_per_bin;
             if self.range_hz.contains(&hz) {
-                self.peaks.push(Peak { hz, magnitude: height });
+                self.peaks.push(Peak {
+                    hz,
+                    magnitude: height,
+                });
             }
         }
         &self.peaks
@@ -61,12 +70,20 @@ impl Parabola {
         let [below, peak, above] = [values[0], values[1], values[2]];
         let sharpness = (peak - below) + (peak - above);
         let offset = 0.5 * (above - below) / sharpness;
-        Self { offset, height: peak + 0.25 * (above - below) * offset, sharpness }
+        Self {
+            offset,
+            height: peak + 0.25 * (above - below) * offset,
+            sharpness,
+        }
     }
 }
 
 /// The index before each local maximum above `threshold`. Only as many are looked at as `indices` holds.
-pub(crate) fn local_maxima<'a>(values: &[f32], threshold: f32, indices: &'a mut [usize]) -> &'a [usize] {
+pub(crate) fn local_maxima<'a>(
+    values: &[f32],
+    threshold: f32,
+    indices: &'a mut [usize],
+) -> &'a [usize] {
     let values = &values[..values.len().min(indices.len() + 2)];
     let count = dispatch!(Level::new(), simd => write_maxima(simd, values, threshold, indices));
     &indices[..count]
@@ -91,7 +108,8 @@ fn write_maxima<S: Simd>(simd: S, values: &[f32], threshold: f32, indices: &mut 
             let below = f32x16::from_slice(simd, &run[at..at + LANES]);
             let middle = f32x16::from_slice(simd, &run[at + 1..at + 1 + LANES]);
             let above = f32x16::from_slice(simd, &run[at + 2..at + 2 + LANES]);
-            marks |= (middle.simd_gt(below) & middle.simd_ge(above) & middle.simd_gt(threshold)).to_bitmask()
+            marks |= (middle.simd_gt(below) & middle.simd_ge(above) & middle.simd_gt(threshold))
+                .to_bitmask()
                 << at;
         }
         while marks != 0 {

@@ -1,4 +1,6 @@
-use rubato::{Fft, FixedSync, Resampler, WindowFunction, audioadapter_buffers::direct::InterleavedSlice};
+use rubato::{
+    Fft, FixedSync, Resampler, WindowFunction, audioadapter_buffers::direct::InterleavedSlice,
+};
 
 use crate::error::{Error, check_sample_rate};
 
@@ -19,10 +21,23 @@ pub fn resample(samples: &[f32], from: u32, to: u32) -> Result<Vec<f32>, Error> 
         let even_at_both_rates = 2 * (from / num_integer::gcd(from, to)) as usize;
         let chunk = (FILTER_LEN * from.div_ceil(to) as usize).next_multiple_of(even_at_both_rates);
         let window = WindowFunction::BlackmanHarris2;
-        let mut resampler =
-            Fft::new_custom(from as usize, to as usize, chunk, 1, 1, window, FixedSync::Both)?;
+        let mut resampler = Fft::new_custom(
+            from as usize,
+            to as usize,
+            chunk,
+            1,
+            1,
+            window,
+            FixedSync::Both,
+        )?;
         let input = InterleavedSlice::new(samples, 1, samples.len())?;
-        Ok(resampler.process_all(&input, samples.len(), None)?.take_data())
+        Ok(resampler
+            .process_all(&input, samples.len(), None)?
+            .take_data())
     };
-    convert().map_err(|cause| Error::Resample { from, to, cause: cause.to_string() })
+    convert().map_err(|cause| Error::Resample {
+        from,
+        to,
+        cause: cause.to_string(),
+    })
 }

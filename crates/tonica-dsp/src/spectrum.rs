@@ -25,8 +25,9 @@ pub fn log_compress(frames: &mut Array2<f32>, compression: f32) {
 pub fn keep_peaks(frames: &mut Array2<f32>, reach: usize) {
     let bins = frames.ncols();
     let reach = reach.min(bins);
-    let counts: Vec<f32> =
-        (0..bins).map(|bin| ((bin + reach + 1).min(bins) - bin.saturating_sub(reach)) as f32).collect();
+    let counts: Vec<f32> = (0..bins)
+        .map(|bin| ((bin + reach + 1).min(bins) - bin.saturating_sub(reach)) as f32)
+        .collect();
     // Running totals, which stay level beyond both ends so that every bin is treated alike.
     let (mut totals, mut means) = (vec![0.0; bins + 2 * reach + 1], vec![0.0; bins]);
     for mut frame in frames.rows_mut() {
@@ -36,11 +37,16 @@ pub fn keep_peaks(frames: &mut Array2<f32>, reach: usize) {
             *slot = total;
         }
         totals[reach + 1 + bins..].fill(total);
-        for (((mean, end), first), count) in
-            means.iter_mut().zip(&totals[2 * reach + 1..]).zip(&totals).zip(&counts)
+        for (((mean, end), first), count) in means
+            .iter_mut()
+            .zip(&totals[2 * reach + 1..])
+            .zip(&totals)
+            .zip(&counts)
         {
             *mean = (end - first) / count;
         }
-        frame.zip_mut_with(&aview1(&means), |value, mean| *value = (*value - mean).max(0.0));
+        frame.zip_mut_with(&aview1(&means), |value, mean| {
+            *value = (*value - mean).max(0.0)
+        });
     }
 }

@@ -33,7 +33,11 @@ impl TuningEstimator {
     /// An estimator for frames whose bins lie on `axis`.
     pub fn new(axis: PitchAxis) -> Self {
         let high_enough = (1..axis.bins()).find(|&bin| axis.pitch(bin) >= LOWEST_PITCH);
-        let first_bin = if axis.circular() { 0 } else { high_enough.unwrap_or(1) };
+        let first_bin = if axis.circular() {
+            0
+        } else {
+            high_enough.unwrap_or(1)
+        };
         Self {
             circular: axis.circular(),
             first_bin,
@@ -56,11 +60,15 @@ impl TuningEstimator {
                     unrolled.extend([last].into_iter().chain(bins).chain([first]));
                     &unrolled
                 }
-                Some(bins) => bins.get(self.first_bin.saturating_sub(1)..).unwrap_or_default(),
+                Some(bins) => bins
+                    .get(self.first_bin.saturating_sub(1)..)
+                    .unwrap_or_default(),
                 None => continue,
             };
             for &index in local_maxima(heard, f32::NEG_INFINITY, &mut peak_bins) {
-                let Parabola { offset, sharpness, .. } = Parabola::through(&heard[index..]);
+                let Parabola {
+                    offset, sharpness, ..
+                } = Parabola::through(&heard[index..]);
                 let slot = (self.slots[index] + offset * self.slots_per_bin) as usize;
                 self.histogram[slot % SLOTS] += f64::from(sharpness);
             }
@@ -82,7 +90,9 @@ impl TuningEstimator {
             sin += votes * angle.sin();
             cos += votes * (angle.cos() + STANDARD_PITCH_VOTES);
         }
-        sin.hypot(cos).is_normal().then(|| (100.0 * sin.atan2(cos) / TAU) as f32)
+        sin.hypot(cos)
+            .is_normal()
+            .then(|| (100.0 * sin.atan2(cos) / TAU) as f32)
     }
 }
 

@@ -4,7 +4,11 @@ use std::f64::consts::TAU;
 ///
 /// For any other shape, see [`Stft::with_window`](crate::Stft::with_window).
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Window {
     /// No taper: side lobes at -13 dB.
     Rectangular,
@@ -24,7 +28,15 @@ pub enum Window {
 
 impl Window {
     pub(crate) fn samples(self, len: usize) -> Vec<f32> {
-        (0..len).map(|n| if len == 1 { 1.0 } else { self.at(n as f64 / len as f64) as f32 }).collect()
+        (0..len)
+            .map(|n| {
+                if len == 1 {
+                    1.0
+                } else {
+                    self.at(n as f64 / len as f64) as f32
+                }
+            })
+            .collect()
     }
 
     /// The height at a `position` from 0 to 1.
@@ -41,7 +53,11 @@ impl Window {
             Self::Blackman => &[0.42, -0.5, 0.08],
             Self::BlackmanHarris => &[0.35875, -0.48829, 0.14128, -0.01168],
         };
-        cosines.iter().enumerate().map(|(k, weight)| weight * (TAU * k as f64 * position).cos()).sum()
+        cosines
+            .iter()
+            .enumerate()
+            .map(|(k, weight)| weight * (TAU * k as f64 * position).cos())
+            .sum()
     }
 }
 

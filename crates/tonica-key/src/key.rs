@@ -31,7 +31,11 @@ impl Key {
         let mut keys = [Key::new(PitchClass::new(0), Mode::Major); Self::COUNT];
         let mut index = 0;
         while index < Self::COUNT {
-            let mode = if index < PitchClass::COUNT { Mode::Major } else { Mode::Minor };
+            let mode = if index < PitchClass::COUNT {
+                Mode::Major
+            } else {
+                Mode::Minor
+            };
             keys[index] = Key::new(PitchClass::new(index as i32), mode);
             index += 1;
         }

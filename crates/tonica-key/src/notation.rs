@@ -46,11 +46,21 @@ impl FromStr for Notation {
 impl Key {
     /// The key written in `notation`.
     pub fn name(self, notation: Notation) -> String {
-        let by_mode = |major, minor| if self.mode == Mode::Major { major } else { minor };
+        let by_mode = |major, minor| {
+            if self.mode == Mode::Major {
+                major
+            } else {
+                minor
+            }
+        };
         match notation {
             Notation::Standard => format!("{} {}", self.tonic_name(), self.mode),
             Notation::Short => format!("{}{}", self.tonic_name(), by_mode("", "m")),
-            Notation::Camelot => format!("{}{}", (self.fifths_from_c() + 7) % 12 + 1, by_mode("B", "A")),
+            Notation::Camelot => format!(
+                "{}{}",
+                (self.fifths_from_c() + 7) % 12 + 1,
+                by_mode("B", "A")
+            ),
             Notation::OpenKey => format!("{}{}", self.fifths_from_c() + 1, by_mode("d", "m")),
         }
     }

@@ -2,7 +2,15 @@ use std::str::FromStr;
 
 use crate::{Error, Key, Mode, PitchClass};
 
-const LETTERS: [(&str, i32); 7] = [("c", 0), ("d", 2), ("e", 4), ("f", 5), ("g", 7), ("a", 9), ("b", 11)];
+const LETTERS: [(&str, i32); 7] = [
+    ("c", 0),
+    ("d", 2),
+    ("e", 4),
+    ("f", 5),
+    ("g", 7),
+    ("a", 9),
+    ("b", 11),
+];
 const ACCIDENTALS: [(&str, i32); 9] = [
     ("#", 1),
     ("♯", 1),
@@ -40,7 +48,10 @@ impl FromStr for Key {
 
 /// Drops the tuning that some taggers append, as in `A#m +50`.
 fn without_cents(text: &str) -> &str {
-    let is_cents = |word: &str| word.strip_prefix(['+', '-', '−']).is_some_and(|n| n.parse::<u8>().is_ok());
+    let is_cents = |word: &str| {
+        word.strip_prefix(['+', '-', '−'])
+            .is_some_and(|n| n.parse::<u8>().is_ok())
+    };
     match text.rsplit_once(char::is_whitespace) {
         Some((key, last)) if is_cents(last) => key.trim_end(),
         _ => text,
@@ -50,8 +61,14 @@ fn without_cents(text: &str) -> &str {
 /// Reads Camelot and Open Key codes, which share no letter.
 fn wheel_code(text: &str) -> Option<Key> {
     let (number, letter) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-    let code = format!("{}{}", number.parse::<u8>().ok()?, letter.trim_start().parse::<char>().ok()?);
-    Key::ALL.into_iter().find(|key| key.camelot().eq_ignore_ascii_case(&code) || key.open_key() == code)
+    let code = format!(
+        "{}{}",
+        number.parse::<u8>().ok()?,
+        letter.trim_start().parse::<char>().ok()?
+    );
+    Key::ALL
+        .into_iter()
+        .find(|key| key.camelot().eq_ignore_ascii_case(&code) || key.open_key() == code)
 }
 
 /// Reads a note, or two spellings of it such as `c#/db`, and returns it with the text that follows.
@@ -72,13 +89,19 @@ fn note(text: &str) -> Option<(PitchClass, &str)> {
 
 /// The semitones of the entry that `text` starts with, and the text after it.
 fn take<'a>(table: &[(&str, i32)], text: &'a str) -> Option<(i32, &'a str)> {
-    table.iter().find_map(|&(word, semitones)| Some((semitones, text.strip_prefix(word)?)))
+    table
+        .iter()
+        .find_map(|&(word, semitones)| Some((semitones, text.strip_prefix(word)?)))
 }
 
 /// Skips spaces, or a mark that joins two words. A loose hyphen stays and so is refused: `c-` is minor in
 /// jazz charts and `b- major` is B flat in music21.
 fn skip_separator(text: &str) -> &str {
     let text = text.trim_start();
-    let joined = text.strip_prefix(['-', '_']).or_else(|| text.strip_prefix(':').map(str::trim_start));
-    joined.filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(text)
+    let joined = text
+        .strip_prefix(['-', '_'])
+        .or_else(|| text.strip_prefix(':').map(str::trim_start));
+    joined
+        .filter(|rest| rest.starts_with(char::is_alphabetic))
+        .unwrap_or(text)
 }

@@ -31,7 +31,9 @@ impl PitchClass {
 
     /// The usual spelling outside any key, such as `C#` or `Eb`.
     pub const fn name(self) -> &'static str {
-        ["C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"][self.index()]
+        [
+            "C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B",
+        ][self.index()]
     }
 }
 

@@ -4,7 +4,13 @@ use crate::Key;
 
 /// The key with the highest score. Of keys that tie, the first.
 pub fn best(scores: &[f32; Key::COUNT]) -> Key {
-    let better = |best: Key, key: Key| if scores[key.index()] > scores[best.index()] { key } else { best };
+    let better = |best: Key, key: Key| {
+        if scores[key.index()] > scores[best.index()] {
+            key
+        } else {
+            best
+        }
+    };
     Key::ALL.into_iter().fold(Key::ALL[0], better)
 }
 

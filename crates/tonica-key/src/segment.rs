@@ -37,5 +37,8 @@ pub fn main_key(segments: &[Segment]) -> Option<Key> {
     for segment in segments {
         totals[segment.key.index()] += segment.duration().max(0.0);
     }
-    segments.iter().map(|segment| segment.key).min_by(|a, b| totals[b.index()].total_cmp(&totals[a.index()]))
+    segments
+        .iter()
+        .map(|segment| segment.key)
+        .min_by(|a, b| totals[b.index()].total_cmp(&totals[a.index()]))
 }

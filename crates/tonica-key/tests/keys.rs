@@ -8,14 +8,21 @@ fn key(text: &str) -> Key {
 
 #[test]
 fn the_wheel_matches_the_printed_one() {
-    let majors = ["B", "F#", "Db", "Ab", "Eb", "Bb", "F", "C", "G", "D", "A", "E"];
-    let minors = ["G#m", "Ebm", "Bbm", "Fm", "Cm", "Gm", "Dm", "Am", "Em", "Bm", "F#m", "C#m"];
+    let majors = [
+        "B", "F#", "Db", "Ab", "Eb", "Bb", "F", "C", "G", "D", "A", "E",
+    ];
+    let minors = [
+        "G#m", "Ebm", "Bbm", "Fm", "Cm", "Gm", "Dm", "Am", "Em", "Bm", "F#m", "C#m",
+    ];
     let open_keys = [6, 7, 8, 9, 10, 11, 12, 1, 2, 3, 4, 5];
     for hour in 0..12 {
         for (name, camelot, open_key) in [(majors[hour], 'B', 'd'), (minors[hour], 'A', 'm')] {
             assert_eq!(key(name).name(Notation::Short), name);
             assert_eq!(key(name).camelot(), format!("{}{camelot}", hour + 1));
-            assert_eq!(key(name).open_key(), format!("{}{open_key}", open_keys[hour]));
+            assert_eq!(
+                key(name).open_key(),
+                format!("{}{open_key}", open_keys[hour])
+            );
         }
     }
 }
@@ -36,14 +43,23 @@ fn every_notation_and_index_reads_back() {
 
 #[test]
 fn indices_start_at_c_or_at_a() {
-    assert_eq!(["C", "B", "Cm", "Bm"].map(|name| key(name).index()), [0, 11, 12, 23]);
-    assert_eq!(["A", "C", "G#", "Am", "G#m"].map(|name| key(name).index_from_a()), [0, 3, 11, 12, 23]);
+    assert_eq!(
+        ["C", "B", "Cm", "Bm"].map(|name| key(name).index()),
+        [0, 11, 12, 23]
+    );
+    assert_eq!(
+        ["A", "C", "G#", "Am", "G#m"].map(|name| key(name).index_from_a()),
+        [0, 3, 11, 12, 23]
+    );
 }
 
 #[test]
 fn related_keys() {
     assert_eq!(key("C").compatible(), ["C", "Am", "G", "F"].map(key));
-    assert_eq!(key("12A").compatible(), ["12A", "12B", "1A", "11A"].map(key));
+    assert_eq!(
+        key("12A").compatible(),
+        ["12A", "12B", "1A", "11A"].map(key)
+    );
     assert_eq!(key("Ebm").parallel(), key("Eb"));
     assert!(!key("C").is_compatible_with(key("Cm")));
     assert_eq!(key("Cm").transpose(-13), key("Bm"));
@@ -55,10 +71,43 @@ fn keys_are_read_as_people_write_them() {
     let spellings: [(&str, &[&str]); 9] = [
         (
             "F# minor",
-            &["Gb:min", "f#m", "11A", "11 a", "4m", "04M", "F sharp minor", "F♯/G♭ Minor", "F#\tminor"],
+            &[
+                "Gb:min",
+                "f#m",
+                "11A",
+                "11 a",
+                "4m",
+                "04M",
+                "F sharp minor",
+                "F♯/G♭ Minor",
+                "F#\tminor",
+            ],
         ),
-        ("Bb major", &["B♭ Major", "bb", "BB", "B-flat major", "Bflat", "A#", "b♭\u{fe0f}", " Bb:maj\r\n"]),
-        ("Bb minor", &["bbm", "BB MINOR", "A#m +50", "Bbm -12", "B b min", "bb_minor", "Bb\u{a0}minor"]),
+        (
+            "Bb major",
+            &[
+                "B♭ Major",
+                "bb",
+                "BB",
+                "B-flat major",
+                "Bflat",
+                "A#",
+                "b♭\u{fe0f}",
+                " Bb:maj\r\n",
+            ],
+        ),
+        (
+            "Bb minor",
+            &[
+                "bbm",
+                "BB MINOR",
+                "A#m +50",
+                "Bbm -12",
+                "B b min",
+                "bb_minor",
+                "Bb\u{a0}minor",
+            ],
+        ),
         ("B minor", &["bm", "B m", "Bmin", "b-minor", "B aeolian"]),
         ("C major", &["Cmaj", "c", "B#", "C: major", "8b", "1D"]),
         ("Ab major", &["04B", "4B +50", "ab"]),
@@ -75,10 +124,15 @@ fn keys_are_read_as_people_write_them() {
 
 #[test]
 fn doubtful_text_is_refused() {
-    let texts =
-        ["", "H", "13A", "0A", "8", "1 1A", "C dorian", "C-", "B- major", "C/Am", "C/Cm", "C7", "bad", "é"];
+    let texts = [
+        "", "H", "13A", "0A", "8", "1 1A", "C dorian", "C-", "B- major", "C/Am", "C/Cm", "C7",
+        "bad", "é",
+    ];
     for text in texts {
         assert_eq!(text.parse::<Key>(), Err(Error::UnknownKey(text.into())));
     }
-    assert_eq!("F#M".parse::<Key>(), Err(Error::AmbiguousMode("F#M".into())));
+    assert_eq!(
+        "F#M".parse::<Key>(),
+        Err(Error::AmbiguousMode("F#M".into()))
+    );
 }

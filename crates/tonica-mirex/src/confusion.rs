@@ -29,7 +29,12 @@ impl Confusion {
     /// How many pairs stand in this relation.
     pub fn count_of(&self, relation: Relation) -> usize {
         Self::classes()
-            .flat_map(|reference| Self::classes().map(move |estimate| Pair { reference, estimate }))
+            .flat_map(|reference| {
+                Self::classes().map(move |estimate| Pair {
+                    reference,
+                    estimate,
+                })
+            })
             .filter(|pair| pair.relation() == relation)
             .map(|pair| self.count(pair))
             .sum()

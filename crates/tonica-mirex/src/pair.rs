@@ -78,7 +78,10 @@ pub struct Pair {
 impl Pair {
     /// A pair in which both sides name a key.
     pub const fn new(reference: Key, estimate: Key) -> Self {
-        Self { reference: Some(reference), estimate: Some(estimate) }
+        Self {
+            reference: Some(reference),
+            estimate: Some(estimate),
+        }
     }
 
     /// How the estimate stands to the reference.
@@ -86,10 +89,18 @@ impl Pair {
         match (self.reference, self.estimate) {
             (reference, estimate) if reference == estimate => Relation::Correct,
             (_, None) => Relation::NoKey,
-            (Some(reference), Some(estimate)) if estimate == reference.dominant() => Relation::FifthAbove,
-            (Some(reference), Some(estimate)) if estimate == reference.subdominant() => Relation::FifthBelow,
-            (Some(reference), Some(estimate)) if estimate == reference.relative() => Relation::Relative,
-            (Some(reference), Some(estimate)) if estimate == reference.parallel() => Relation::Parallel,
+            (Some(reference), Some(estimate)) if estimate == reference.dominant() => {
+                Relation::FifthAbove
+            }
+            (Some(reference), Some(estimate)) if estimate == reference.subdominant() => {
+                Relation::FifthBelow
+            }
+            (Some(reference), Some(estimate)) if estimate == reference.relative() => {
+                Relation::Relative
+            }
+            (Some(reference), Some(estimate)) if estimate == reference.parallel() => {
+                Relation::Parallel
+            }
             _ => Relation::Other,
         }
     }

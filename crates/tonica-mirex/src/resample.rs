@@ -36,10 +36,14 @@ impl Sample {
     /// The bootstrap interval of the mean.
     pub(crate) fn interval(&self, seed: u64) -> Interval {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let mut means: Vec<f64> =
-            (0..RESAMPLES).map(|_| self.mean_of(|_| self.0[rng.random_range(0..self.0.len())])).collect();
+        let mut means: Vec<f64> = (0..RESAMPLES)
+            .map(|_| self.mean_of(|_| self.0[rng.random_range(0..self.0.len())]))
+            .collect();
         means.sort_by(f64::total_cmp);
-        Interval { low: means[TAIL], high: means[RESAMPLES - 1 - TAIL] }
+        Interval {
+            low: means[TAIL],
+            high: means[RESAMPLES - 1 - TAIL],
+        }
     }
 
     /// The two-sided chance of a mean this far from zero if each value's sign were a coin toss.
@@ -48,7 +52,11 @@ impl Sample {
         // The margin lets equal sums tie although they were rounded in another order.
         let observed = self.mean().abs() - 1e-12;
         let as_far = (0..RESAMPLES)
-            .filter(|_| self.mean_of(|value| if rng.random() { value } else { -value }).abs() >= observed)
+            .filter(|_| {
+                self.mean_of(|value| if rng.random() { value } else { -value })
+                    .abs()
+                    >= observed
+            })
             .count();
         (as_far + 1) as f64 / (RESAMPLES + 1) as f64
     }

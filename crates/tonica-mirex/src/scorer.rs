@@ -63,18 +63,27 @@ impl Scorer {
     }
 
     /// A summary for each name, such as the dataset that a pair came from.
-    pub fn breakdown<N: Ord>(&self, pairs: impl IntoIterator<Item = (N, Pair)>) -> BTreeMap<N, Summary> {
+    pub fn breakdown<N: Ord>(
+        &self,
+        pairs: impl IntoIterator<Item = (N, Pair)>,
+    ) -> BTreeMap<N, Summary> {
         let mut groups: BTreeMap<N, Vec<Pair>> = BTreeMap::new();
         for (name, pair) in pairs {
             groups.entry(name).or_default().push(pair);
         }
-        groups.into_iter().filter_map(|(name, pairs)| Some((name, self.summarize(&pairs).ok()?))).collect()
+        groups
+            .into_iter()
+            .filter_map(|(name, pairs)| Some((name, self.summarize(&pairs).ok()?)))
+            .collect()
     }
 
     /// Compares two systems piece by piece. Both slices hold the same pieces in the same order.
     pub fn compare(&self, first: &[Pair], second: &[Pair]) -> Result<Comparison, Error> {
         if first.len() != second.len() {
-            return Err(Error::UnequalCounts { first: first.len(), second: second.len() });
+            return Err(Error::UnequalCounts {
+                first: first.len(),
+                second: second.len(),
+            });
         }
         let both = || first.iter().zip(second);
         if let Some(position) = both().position(|(a, b)| a.reference != b.reference) {

@@ -35,9 +35,12 @@ impl TimelineScore {
     pub fn new(reference: &[Segment], estimate: &[Segment], fifths: Fifths) -> Self {
         let credit = |label: &Segment| -> f64 {
             let later = &estimate[estimate.partition_point(|answer| answer.end <= label.start)..];
-            let shared = |answer: &Segment| answer.end.min(label.end) - answer.start.max(label.start);
+            let shared =
+                |answer: &Segment| answer.end.min(label.end) - answer.start.max(label.start);
             let overlapping = later.iter().take_while(|answer| answer.start < label.end);
-            overlapping.map(|answer| shared(answer) * Pair::new(label.key, answer.key).score(fifths)).sum()
+            overlapping
+                .map(|answer| shared(answer) * Pair::new(label.key, answer.key).score(fifths))
+                .sum()
         };
         let [wanted, found] = [reference, estimate].map(changes);
         Self {
@@ -71,7 +74,10 @@ impl TimelineScore {
 
     /// The harmonic mean of precision and recall.
     pub fn f_measure(&self) -> Option<f64> {
-        share(2 * self.matched_changes, self.estimated_changes + self.reference_changes)
+        share(
+            2 * self.matched_changes,
+            self.estimated_changes + self.reference_changes,
+        )
     }
 
     /// The share of the steady pieces that were given no change.
@@ -85,15 +91,24 @@ fn share(part: usize, whole: usize) -> Option<f64> {
 }
 
 fn changes(segments: &[Segment]) -> Vec<f64> {
-    segments.windows(2).filter(|pair| pair[0].key != pair[1].key).map(|pair| pair[1].start).collect()
+    segments
+        .windows(2)
+        .filter(|pair| pair[0].key != pair[1].key)
+        .map(|pair| pair[1].start)
+        .collect()
 }
 
 /// The most pairs that can be made. On a line, giving each time the earliest free partner finds them.
 fn matches(wanted: &[f64], found: &[f64]) -> usize {
     let mut found = found.iter().peekable();
     let is_matched = |time: &&f64| {
-        while found.next_if(|&&other| other < **time - TimelineScore::TOLERANCE_SECONDS).is_some() {}
-        found.next_if(|&&other| other <= **time + TimelineScore::TOLERANCE_SECONDS).is_some()
+        while found
+            .next_if(|&&other| other < **time - TimelineScore::TOLERANCE_SECONDS)
+            .is_some()
+        {}
+        found
+            .next_if(|&&other| other <= **time + TimelineScore::TOLERANCE_SECONDS)
+            .is_some()
     };
     wanted.iter().filter(is_matched).count()
 }
@@ -109,7 +124,8 @@ impl Add for TimelineScore {
             estimated_changes: self.estimated_changes + other.estimated_changes,
             matched_changes: self.matched_changes + other.matched_changes,
             steady_pieces: self.steady_pieces + other.steady_pieces,
-            steady_pieces_left_whole: self.steady_pieces_left_whole + other.steady_pieces_left_whole,
+            steady_pieces_left_whole: self.steady_pieces_left_whole
+                + other.steady_pieces_left_whole,
         }
     }
 }

@@ -21,7 +21,10 @@ fn score(reference: &[(&str, f64)], estimate: &[(&str, f64)]) -> TimelineScore {
 #[test]
 fn each_second_earns_the_credit_of_its_answer() {
     // 40 s right, 2 s of C for D, 18 s right, 20 s a fifth above, 20 s unanswered.
-    let score = score(&[("C", 40.0), ("D", 100.0)], &[("C", 42.0), ("D", 60.0), ("A", 80.0)]);
+    let score = score(
+        &[("C", 40.0), ("D", 100.0)],
+        &[("C", 42.0), ("D", 60.0), ("A", 80.0)],
+    );
     assert_eq!(score.time_weighted(), Some(0.68));
     assert_eq!(
         (score.precision(), score.recall(), score.f_measure()),
@@ -34,8 +37,14 @@ fn a_change_is_matched_once_and_within_three_seconds() {
     let two = [("C", 10.0), ("D", 14.0), ("E", 30.0)];
     assert_eq!(score(&two, &[("C", 12.0), ("E", 30.0)]).matched_changes, 1);
     // Pairing 14 with its nearest, 12.5, would leave the other two apart.
-    assert_eq!(score(&two, &[("C", 12.5), ("D", 17.0), ("E", 30.0)]).matched_changes, 2);
-    assert_eq!(score(&two, &[("C", 6.9), ("D", 17.1), ("E", 30.0)]).matched_changes, 0);
+    assert_eq!(
+        score(&two, &[("C", 12.5), ("D", 17.0), ("E", 30.0)]).matched_changes,
+        2
+    );
+    assert_eq!(
+        score(&two, &[("C", 6.9), ("D", 17.1), ("E", 30.0)]).matched_changes,
+        0
+    );
 }
 
 #[test]
@@ -43,7 +52,9 @@ fn pieces_add_up_and_a_repeated_key_is_no_change() {
     let steady = [("C", 10.0), ("C", 20.0)];
     let whole = score(&steady, &[("G", 20.0)]);
     assert_eq!((whole.f_measure(), whole.left_whole()), (None, Some(1.0)));
-    let total: TimelineScore = [whole, score(&steady, &[("C", 10.0), ("D", 20.0)])].into_iter().sum();
+    let total: TimelineScore = [whole, score(&steady, &[("C", 10.0), ("D", 20.0)])]
+        .into_iter()
+        .sum();
     assert_eq!(
         (total.f_measure(), total.left_whole(), total.time_weighted()),
         (Some(0.0), Some(0.5), Some(0.5))

@@ -17,8 +17,13 @@ pub enum Builtin {
 
 impl Builtin {
     /// Every built-in model.
-    pub const ALL: [Self; 5] =
-        [Self::Equivariant, Self::Logistic, Self::Cnn, Self::CnnGru, Self::Transformer];
+    pub const ALL: [Self; 5] = [
+        Self::Equivariant,
+        Self::Logistic,
+        Self::Cnn,
+        Self::CnnGru,
+        Self::Transformer,
+    ];
 
     /// Its name on the command line.
     pub const fn name(self) -> &'static str {
@@ -33,9 +38,18 @@ impl Builtin {
 
     /// The model with this [`name`](Self::name), or with the name `om1`, `om2` or `om3`, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
-        let in_paper = [("om1", Self::CnnGru), ("om2", Self::Cnn), ("om3", Self::Logistic)];
-        let mut names = Self::ALL.map(|model| (model.name(), model)).into_iter().chain(in_paper);
-        names.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, model)| model)
+        let in_paper = [
+            ("om1", Self::CnnGru),
+            ("om2", Self::Cnn),
+            ("om3", Self::Logistic),
+        ];
+        let mut names = Self::ALL
+            .map(|model| (model.name(), model))
+            .into_iter()
+            .chain(in_paper);
+        names
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, model)| model)
     }
 
     pub(crate) const fn file(self) -> &'static [u8] {

@@ -15,20 +15,38 @@ pub enum Error {
     #[error("{path} is damaged: {cause}")]
     Damaged { path: PathBuf, cause: String },
     /// The file was written by a later release.
-    #[error("{path} has format version {found}, and this tonica reads up to {supported}; upgrade tonica")]
-    Newer { path: PathBuf, found: u32, supported: u32 },
+    #[error(
+        "{path} has format version {found}, and this tonica reads up to {supported}; upgrade tonica"
+    )]
+    Newer {
+        path: PathBuf,
+        found: u32,
+        supported: u32,
+    },
     /// The file is intact, but holds something that this release does not know.
     #[error("{path} has settings that this tonica does not know ({cause}); upgrade tonica")]
     Unsupported { path: PathBuf, cause: String },
     /// The file is larger than any model.
     #[error("{path} is larger than {limit_mib} MiB, which no tonica {kind} file is")]
-    TooLarge { path: PathBuf, kind: &'static str, limit_mib: u64 },
+    TooLarge {
+        path: PathBuf,
+        kind: &'static str,
+        limit_mib: u64,
+    },
     /// A setting of the model is outside its range.
     #[error("the model's {name} is {value}, but must be {allowed}")]
-    Setting { name: &'static str, value: String, allowed: String },
+    Setting {
+        name: &'static str,
+        value: String,
+        allowed: String,
+    },
     /// The frames do not come from the model's front end.
     #[error("the model takes one or more frames of {expected} bins, not {frames} frames of {bins}")]
-    Frames { expected: usize, frames: usize, bins: usize },
+    Frames {
+        expected: usize,
+        frames: usize,
+        bins: usize,
+    },
     /// A tensor operation failed.
     #[error(transparent)]
     Candle(#[from] candle_core::Error),
@@ -41,5 +59,9 @@ where
     if value >= least && value <= most {
         return Ok(());
     }
-    Err(Error::Setting { name, value: value.to_string(), allowed: format!("from {least} to {most}") })
+    Err(Error::Setting {
+        name,
+        value: value.to_string(),
+        allowed: format!("from {least} to {most}"),
+    })
 }

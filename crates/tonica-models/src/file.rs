@@ -40,27 +40,48 @@ pub struct TensorFile {
 
 impl TensorFile {
     /// Writes a file in one step: an interruption leaves the earlier one, or none.
-    pub fn write(&self, path: &Path, settings: &impl Serialize, tensors: &Weights) -> Result<(), Error> {
+    pub fn write(
+        &self,
+        path: &Path,
+        settings: &impl Serialize,
+        tensors: &Weights,
+    ) -> Result<(), Error> {
         let write = || -> io::Result<()> {
             let settings = serde_json::to_string(settings)?;
             let checksum = checksum(&settings, tensors);
-            let header = Header { kind: self.kind.into(), version: self.version, checksum, settings };
+            let header = Header {
+                kind: self.kind.into(),
+                version: self.version,
+                checksum,
+                settings,
+            };
             let metadata = HashMap::from([(ENTRY.to_owned(), serde_json::to_string(&header)?)]);
-            let bytes = safetensors::serialize(tensors, Some(metadata)).map_err(io::Error::other)?;
+            let bytes =
+                safetensors::serialize(tensors, Some(metadata)).map_err(io::Error::other)?;
             let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
             file.write_all(&bytes)?;
             file.commit()
         };
-        write().map_err(|cause| Error::Io { path: path.to_owned(), cause })
+        write().map_err(|cause| Error::Io {
+            path: path.to_owned(),
+            cause,
+        })
     }
 
     /// Reads a file's settings and tensors, and checks that they are as they were written.
     pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, Weights), Error> {
-        let failed = |cause| Error::Io { path: path.to_owned(), cause };
+        let failed = |cause| Error::Io {
+            path: path.to_owned(),
+            cause,
+        };
         let file = File::open(path).map_err(failed)?;
         let len = file.metadata().map_err(failed)?.len();
         if len > LIMIT_MIB << 20 {
-            return Err(Error::TooLarge { path: path.to_owned(), kind: self.kind, limit_mib: LIMIT_MIB });
+            return Err(Error::TooLarge {
+                path: path.to_owned(),
+                kind: self.kind,
+                limit_mib: LIMIT_MIB,
+            });
         }
         let mut bytes = Vec::new();
         file.take(len).read_to_end(&mut bytes).map_err(failed)?;
@@ -72,17 +93,33 @@ impl TensorFile {
         path: &Path,
         bytes: &[u8],
     ) -> Result<(T, Weights), Error> {
-        let foreign = || Error::Foreign { path: path.to_owned(), kind: self.kind };
-        let damaged =
-            |cause: &dyn ToString| Error::Damaged { path: path.to_owned(), cause: cause.to_string() };
+        let foreign = || Error::Foreign {
+            path: path.to_owned(),
+            kind: self.kind,
+        };
+        let damaged = |cause: &dyn ToString| Error::Damaged {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        };
         // After the header's length, every file of ours starts the same way, however much of it is left.
         let ours = format!("{{\"__metadata__\":{{\"{ENTRY}\":");
-        let starts_as_ours = bytes.get(8..).is_some_and(|rest| rest.starts_with(ours.as_bytes()));
-        let unreadable = |cause| if starts_as_ours { damaged(&cause) } else { foreign() };
+        let starts_as_ours = bytes
+            .get(8..)
+            .is_some_and(|rest| rest.starts_with(ours.as_bytes()));
+        let unreadable = |cause| {
+            if starts_as_ours {
+                damaged(&cause)
+            } else {
+                foreign()
+            }
+        };
 
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let header =
-            metadata.metadata().as_ref().and_then(|entries| entries.get(ENTRY)).ok_or_else(foreign)?;
+        let header = metadata
+            .metadata()
+            .as_ref()
+            .and_then(|entries| entries.get(ENTRY))
+            .ok_or_else(foreign)?;
         let header: Header = serde_json::from_str(header).map_err(|cause| damaged(&cause))?;
         if header.kind != self.kind {
             return Err(foreign());
@@ -99,15 +136,21 @@ impl TensorFile {
             .map_err(unreadable)?
             .iter()
             .map(|(name, view)| {
-                Ok((name.to_owned(), view.load(&Device::Cpu).map_err(|cause| damaged(&cause))?))
+                Ok((
+                    name.to_owned(),
+                    view.load(&Device::Cpu).map_err(|cause| damaged(&cause))?,
+                ))
             })
             .collect::<Result<_, Error>>()?;
         if checksum(&header.settings, &tensors) != header.checksum {
             return Err(damaged(&"its checksum does not match"));
         }
         // Settings that are intact and still not understood come from a later release.
-        let settings = serde_json::from_str(&header.settings)
-            .map_err(|cause| Error::Unsupported { path: path.to_owned(), cause: cause.to_string() })?;
+        let settings =
+            serde_json::from_str(&header.settings).map_err(|cause| Error::Unsupported {
+                path: path.to_owned(),
+                cause: cause.to_string(),
+            })?;
         Ok((settings, tensors))
     }
 }
@@ -115,6 +158,8 @@ impl TensorFile {
 pub(crate) fn checksum(settings: &str, tensors: &Weights) -> String {
     let mut hasher = Xxh3::new();
     hasher.update(settings.as_bytes());
-    tensors.values().for_each(|tensor| hasher.update(&safetensors::View::data(tensor)));
+    tensors
+        .values()
+        .for_each(|tensor| hasher.update(&safetensors::View::data(tensor)));
     format!("{:016x}", hasher.digest())
 }

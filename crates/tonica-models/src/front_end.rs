@@ -19,14 +19,22 @@ pub struct FrontEnd {
 
 impl Default for FrontEnd {
     fn default() -> Self {
-        Self { transform: CqtParams::default_model().into(), compression: Some(10.0), peak_reach: 9 }
+        Self {
+            transform: CqtParams::default_model().into(),
+            compression: Some(10.0),
+            peak_reach: 9,
+        }
     }
 }
 
 impl FrontEnd {
     /// That of Owers and McLeod (2018): the log of their CQT, here with a floor 20 dB below the typical level.
     pub fn paper() -> Self {
-        Self { transform: CqtParams::paper().into(), compression: Some(10.0), peak_reach: 0 }
+        Self {
+            transform: CqtParams::paper().into(),
+            compression: Some(10.0),
+            peak_reach: 0,
+        }
     }
 
     /// The time between frames, in seconds.
@@ -42,7 +50,11 @@ impl FrontEnd {
         check_range("hop in seconds", self.hop_seconds(), 0.01, 2.0)?;
         check_range("compression", self.compression.unwrap_or(1.0), 1e-3, 1e6)?;
         let (value, allowed) = ("an STFT".to_owned(), "a CQT or an HPCP".to_owned());
-        self.transform.axis().ok_or(Error::Setting { name: "transform", value, allowed })
+        self.transform.axis().ok_or(Error::Setting {
+            name: "transform",
+            value,
+            allowed,
+        })
     }
 
     /// The input for frames of shape `(frames, bins)` of music that lies `cents` above where it should.
@@ -50,17 +62,30 @@ impl FrontEnd {
     ///
     /// Frames may have more bins than the transform, as many below as above, for a transposition to draw on.
     pub fn features(&self, frames: ArrayView2<f32>, cents: f32) -> Array2<f32> {
-        let Some(axis) = self.transform.axis() else { return frames.to_owned() };
+        let Some(axis) = self.transform.axis() else {
+            return frames.to_owned();
+        };
         let offset = cents / 1200.0 * axis.bins_per_octave() as f32;
         if !axis.circular() {
             let bins = axis.bins().min(frames.ncols());
-            return self.shaped(shifted(frames, offset + ((frames.ncols() - bins) / 2) as f32, bins));
+            return self.shaped(shifted(
+                frames,
+                offset + ((frames.ncols() - bins) / 2) as f32,
+                bins,
+            ));
         }
         // Three turns of the circle, of which the middle one has neighbours on both sides.
         let bins = frames.ncols();
         let turns = ndarray::concatenate(Axis(1), &[frames; 4]).unwrap_or_default();
-        let shaped = self.shaped(shifted(turns.view(), offset.rem_euclid(bins as f32), 3 * bins));
-        shaped.slice_axis(Axis(1), (bins..2 * bins).into()).as_standard_layout().into_owned()
+        let shaped = self.shaped(shifted(
+            turns.view(),
+            offset.rem_euclid(bins as f32),
+            3 * bins,
+        ));
+        shaped
+            .slice_axis(Axis(1), (bins..2 * bins).into())
+            .as_standard_layout()
+            .into_owned()
     }
 
     fn shaped(&self, mut features: Array2<f32>) -> Array2<f32> {
@@ -82,14 +107,19 @@ impl FrontEnd {
 fn shifted(frames: ArrayView2<f32>, offset: f32, bins: usize) -> Array2<f32> {
     let mut result = Array2::zeros((frames.nrows(), bins));
     let below = offset.floor();
-    for (whole, weight) in [(below, 1.0 - (offset - below)), (below + 1.0, offset - below)] {
+    for (whole, weight) in [
+        (below, 1.0 - (offset - below)),
+        (below + 1.0, offset - below),
+    ] {
         let overlap = |start: f32, len: usize, within: usize| {
             let [first, end] =
                 [start, start + len as f32].map(|edge| edge.clamp(0.0, within as f32) as usize);
             (first..end).into()
         };
         let source = frames.slice_axis(Axis(1), overlap(whole, bins, frames.ncols()));
-        result.slice_axis_mut(Axis(1), overlap(-whole, frames.ncols(), bins)).scaled_add(weight, &source);
+        result
+            .slice_axis_mut(Axis(1), overlap(-whole, frames.ncols(), bins))
+            .scaled_add(weight, &source);
     }
     result
 }

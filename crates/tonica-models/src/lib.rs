@@ -20,6 +20,7 @@ pub use file::TensorFile;
 pub use front_end::FrontEnd;
 pub use model::{Model, Prediction, Spec};
 pub use networks::{
-    Architecture, Classes, CnnConfig, CnnGruConfig, EquivariantConfig, Layer, Pooling, TransformerConfig,
+    Architecture, Classes, CnnConfig, CnnGruConfig, EquivariantConfig, Layer, Pooling,
+    TransformerConfig,
 };
 pub use weights::Weights;

@@ -11,11 +11,14 @@ use tonica_dsp::PitchAxis;
 use tonica_key::Key;
 
 use crate::{
-    Architecture, Builtin, Error, FrontEnd, TensorFile, Weights, error::check_range, file::checksum,
-    networks::Network, weights::Source,
+    Architecture, Builtin, Error, FrontEnd, TensorFile, Weights, error::check_range,
+    file::checksum, networks::Network, weights::Source,
 };
 
-const FILE: TensorFile = TensorFile { kind: "model", version: 1 };
+const FILE: TensorFile = TensorFile {
+    kind: "model",
+    version: 1,
+};
 
 /// Everything about a model but its weights.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,7 +62,10 @@ impl Model {
 
     /// The [built-in model](Builtin::named) of this name, or else the model file at this path.
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
-        name.as_ref().to_str().and_then(Builtin::named).map_or_else(|| Self::load(&name), Self::builtin)
+        name.as_ref()
+            .to_str()
+            .and_then(Builtin::named)
+            .map_or_else(|| Self::load(&name), Self::builtin)
     }
 
     /// Reads a model file.
@@ -75,7 +81,10 @@ impl Model {
     /// An untrained model. The same seed gives the same weights.
     pub fn random(spec: Spec, seed: u64) -> Result<Self, Error> {
         let mut weights = Weights::new();
-        spec.architecture.build(spec.front_end.axis()?, &mut Source::random(seed, &mut weights))?;
+        spec.architecture.build(
+            spec.front_end.axis()?,
+            &mut Source::random(seed, &mut weights),
+        )?;
         Self::new(spec, weights)
     }
 
@@ -84,13 +93,23 @@ impl Model {
         keep_freed_pages();
         let axis = spec.front_end.axis()?;
         check_range("temperature", spec.temperature, 0.01, 100.0)?;
-        let network = spec.architecture.build(axis, &mut Source::Given(&weights))?;
-        Ok(Self { spec, axis, weights, network })
+        let network = spec
+            .architecture
+            .build(axis, &mut Source::Given(&weights))?;
+        Ok(Self {
+            spec,
+            axis,
+            weights,
+            network,
+        })
     }
 
     /// The same model on another device.
     pub fn to_device(&self, device: &Device) -> Result<Self, Error> {
-        let moved = self.weights.iter().map(|(name, tensor)| Ok((name.clone(), tensor.to_device(device)?)));
+        let moved = self
+            .weights
+            .iter()
+            .map(|(name, tensor)| Ok((name.clone(), tensor.to_device(device)?)));
         Self::new(self.spec.clone(), moved.collect::<Result<_, Error>>()?)
     }
 
@@ -111,7 +130,10 @@ impl Model {
 
     /// Where the weights are.
     pub fn device(&self) -> &Device {
-        self.weights.values().next().map_or(&Device::Cpu, Tensor::device)
+        self.weights
+            .values()
+            .next()
+            .map_or(&Device::Cpu, Tensor::device)
     }
 
     /// The number of weights.
@@ -137,11 +159,15 @@ impl Model {
     pub fn classify(&self, features: ArrayView2<f32>) -> Result<Prediction, Error> {
         let (frames, bins) = self.check_shape(features)?;
         let features = features.as_standard_layout();
-        let features =
-            Tensor::from_slice(features.as_slice().unwrap_or_default(), (1, frames, bins), self.device())?;
+        let features = Tensor::from_slice(
+            features.as_slice().unwrap_or_default(),
+            (1, frames, bins),
+            self.device(),
+        )?;
         let steps = self.forward(&features)?.squeeze(0)?;
         let mean: Vec<f32> = steps.mean(0)?.to_vec1()?;
-        let keys = |scores: &Vec<f32>| std::array::from_fn(|index| scores[index] / self.spec.temperature);
+        let keys =
+            |scores: &Vec<f32>| std::array::from_fn(|index| scores[index] / self.spec.temperature);
         Ok(Prediction {
             keys: keys(&mean),
             steps: steps.to_vec2()?.iter().map(keys).collect(),
@@ -164,14 +190,20 @@ impl Model {
     fn check_shape(&self, values: ArrayView2<f32>) -> Result<(usize, usize), Error> {
         let ((frames, bins), expected) = (values.dim(), self.axis.bins());
         if frames == 0 || bins != expected {
-            return Err(Error::Frames { expected, frames, bins });
+            return Err(Error::Frames {
+                expected,
+                frames,
+                bins,
+            });
         }
         Ok((frames, bins))
     }
 
     fn stored(path: &Path, (spec, weights): (Spec, Weights)) -> Result<Self, Error> {
-        Self::new(spec, weights)
-            .map_err(|cause| Error::Damaged { path: path.to_owned(), cause: cause.to_string() })
+        Self::new(spec, weights).map_err(|cause| Error::Damaged {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        })
     }
 }
 

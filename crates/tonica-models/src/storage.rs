@@ -17,7 +17,9 @@ pub(crate) fn with_values<const N: usize, T>(
     let locked = tensors.map(Tensor::storage_and_layout);
     let mut slices: [&[f32]; N] = [&[]; N];
     for (slice, (storage, layout)) in slices.iter_mut().zip(&locked) {
-        let Storage::Cpu(storage) = &**storage else { bail!("a CPU operation was given a GPU's tensor") };
+        let Storage::Cpu(storage) = &**storage else {
+            bail!("a CPU operation was given a GPU's tensor")
+        };
         *slice = values(storage, layout)?;
     }
     Ok(work(slices))

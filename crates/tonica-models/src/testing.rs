@@ -5,14 +5,19 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 pub fn random(rng: &mut ChaCha8Rng, shape: &[usize]) -> Result<Var> {
-    let values = (0..shape.iter().product()).map(|_| rng.random_range(-1.0_f32..1.0)).collect();
+    let values = (0..shape.iter().product())
+        .map(|_| rng.random_range(-1.0_f32..1.0))
+        .collect();
     Var::from_vec(values, shape, &Device::Cpu)
 }
 
 pub fn assert_close(ours: &Tensor, theirs: &Tensor, what: &str) -> Result<()> {
     let largest = |tensor: &Tensor| tensor.abs()?.max_all()?.to_scalar::<f32>();
     let (error, scale) = (largest(&(ours - theirs)?)?, largest(theirs)?);
-    assert!(error <= 1e-5 * scale.max(1.0), "{what} is off by {error} in {scale}");
+    assert!(
+        error <= 1e-5 * scale.max(1.0),
+        "{what} is off by {error} in {scale}"
+    );
     Ok(())
 }
 
@@ -29,7 +34,11 @@ pub fn assert_same_with_gradients(
     let (ours, theirs) = (ours?, theirs?);
     for (index, variable) in variables.iter().enumerate() {
         let what = format!("gradient {index} of {what}");
-        assert_close(ours.get(variable).unwrap(), theirs.get(variable).unwrap(), &what)?;
+        assert_close(
+            ours.get(variable).unwrap(),
+            theirs.get(variable).unwrap(),
+            &what,
+        )?;
     }
     Ok(())
 }

@@ -34,7 +34,11 @@ impl<'a> Source<'a> {
     ) -> Result<Conv, Error> {
         let fan_in = (shape[0] * shape[1] * shape[2]) as f32;
         Ok(Conv {
-            weight: self.tensor(format!("{name}.weight"), &shape, gain * (6.0 / fan_in).sqrt())?,
+            weight: self.tensor(
+                format!("{name}.weight"),
+                &shape,
+                gain * (6.0 / fan_in).sqrt(),
+            )?,
             bias: self.tensor(format!("{name}.bias"), &shape[3..], 0.0)?,
             options,
         })
@@ -48,20 +52,38 @@ impl<'a> Source<'a> {
         gain: f32,
         activation: Activation,
     ) -> Result<Conv, Error> {
-        self.conv(name, [1, 1, inputs, outputs], gain, Options { stride: 1, edges: Edges::Zeros, activation })
+        self.conv(
+            name,
+            [1, 1, inputs, outputs],
+            gain,
+            Options {
+                stride: 1,
+                edges: Edges::Zeros,
+                activation,
+            },
+        )
     }
 
     /// New values are uniform within `bound` of zero.
-    pub fn tensor(&mut self, name: String, shape: &[usize], bound: f32) -> candle_core::Result<Tensor> {
+    pub fn tensor(
+        &mut self,
+        name: String,
+        shape: &[usize],
+        bound: f32,
+    ) -> candle_core::Result<Tensor> {
         match self {
             Self::Given(weights) => match weights.get(&name) {
                 Some(tensor) if tensor.dims() == shape => {
                     tensor.to_dtype(candle_core::DType::F32)?.contiguous()
                 }
-                other => bail!("{name} should have shape {shape:?}, not {:?}", other.map(Tensor::dims)),
+                other => bail!(
+                    "{name} should have shape {shape:?}, not {:?}",
+                    other.map(Tensor::dims)
+                ),
             },
             Self::Random(rng, collected) => {
-                let values = (0..shape.iter().product()).map(|_| bound * rng.random_range(-1.0_f32..1.0));
+                let values =
+                    (0..shape.iter().product()).map(|_| bound * rng.random_range(-1.0_f32..1.0));
                 let tensor = Tensor::from_vec(values.collect(), shape, &Device::Cpu)?;
                 collected.insert(name, tensor.clone());
                 Ok(tensor)

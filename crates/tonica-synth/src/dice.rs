@@ -47,7 +47,11 @@ impl Dice {
 
     /// A draw between `low` and `high` with the given probability, and otherwise zero.
     pub fn sometimes(&mut self, probability: f32, low: f32, high: f32) -> f32 {
-        if self.chance(probability) { self.between(low, high) } else { 0.0 }
+        if self.chance(probability) {
+            self.between(low, high)
+        } else {
+            0.0
+        }
     }
 
     pub fn below(&mut self, count: usize) -> usize {

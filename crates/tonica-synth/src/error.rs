@@ -48,5 +48,14 @@ pub enum Error {
 
 /// Passes `value` on if it is from `min` to `max`.
 pub(crate) fn in_range(name: &'static str, value: f64, min: f64, max: f64) -> Result<f64, Error> {
-    if (min..=max).contains(&value) { Ok(value) } else { Err(Error::OutOfRange { name, value, min, max }) }
+    if (min..=max).contains(&value) {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange {
+            name,
+            value,
+            min,
+            max,
+        })
+    }
 }

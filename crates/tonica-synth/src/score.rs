@@ -19,7 +19,13 @@ pub(crate) struct Note {
 
 impl Note {
     pub fn new(start: f32, length: f32, pitch: f32, velocity: f32) -> Self {
-        Self { start, length, pitch, velocity, slide: 0.0 }
+        Self {
+            start,
+            length,
+            pitch,
+            velocity,
+            slide: 0.0,
+        }
     }
 
     pub fn end(&self) -> f32 {
@@ -39,7 +45,11 @@ pub(crate) struct Part {
 impl Part {
     pub fn new(mut notes: Vec<Note>, instrument: Instrument, level_db: f32) -> Self {
         notes.sort_by(|a, b| a.start.total_cmp(&b.start));
-        Self { notes, instrument, level_db }
+        Self {
+            notes,
+            instrument,
+            level_db,
+        }
     }
 }
 

@@ -28,19 +28,30 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seconds: 24.0, styles: Style::ALL.to_vec(), key_change_share: 0.08, keyless_share: 0.04 }
+        Self {
+            seconds: 24.0,
+            styles: Style::ALL.to_vec(),
+            key_change_share: 0.08,
+            keyless_share: 0.04,
+        }
     }
 }
 
 impl Settings {
     /// Sets the length of each piece.
     pub fn with_seconds(self, seconds: f64) -> Result<Self, Error> {
-        Ok(Self { seconds: checked_seconds(seconds)?, ..self })
+        Ok(Self {
+            seconds: checked_seconds(seconds)?,
+            ..self
+        })
     }
 
     /// Keeps to these styles, in their usual proportions.
     pub fn with_styles(self, styles: &[Style]) -> Result<Self, Error> {
-        let styles: Vec<_> = Style::ALL.into_iter().filter(|style| styles.contains(style)).collect();
+        let styles: Vec<_> = Style::ALL
+            .into_iter()
+            .filter(|style| styles.contains(style))
+            .collect();
         if styles.is_empty() {
             return Err(Error::NoStyles);
         }
@@ -50,13 +61,19 @@ impl Settings {
     /// Sets the share of pieces with a key that change it. A piece under 12 s never does.
     pub fn with_key_change_share(self, share: f64) -> Result<Self, Error> {
         let key_change_share = in_range("the share of key changes", share, 0.0, 1.0)? as f32;
-        Ok(Self { key_change_share, ..self })
+        Ok(Self {
+            key_change_share,
+            ..self
+        })
     }
 
     /// Sets the share of pieces that have no key: drums, noise, speech.
     pub fn with_keyless_share(self, share: f64) -> Result<Self, Error> {
         let keyless_share = in_range("the share of keyless pieces", share, 0.0, 1.0)? as f32;
-        Ok(Self { keyless_share, ..self })
+        Ok(Self {
+            keyless_share,
+            ..self
+        })
     }
 }
 
@@ -82,17 +99,31 @@ pub struct MidiSettings {
 impl MidiSettings {
     /// Plays this many seconds (1 to 3,600) from a random place; all of a shorter file.
     pub fn with_excerpt(self, seconds: f64) -> Result<Self, Error> {
-        Ok(Self { excerpt_seconds: Some(checked_seconds(seconds)?), ..self })
+        Ok(Self {
+            excerpt_seconds: Some(checked_seconds(seconds)?),
+            ..self
+        })
     }
 
     /// Transposes by this many semitones (-12 to 12) and not at random. Zero keeps the key.
     pub fn with_transposition(self, semitones: i32) -> Result<Self, Error> {
-        in_range("the transposition in semitones", semitones.into(), -12.0, 12.0)?;
-        Ok(Self { semitones: Some(semitones), ..self })
+        in_range(
+            "the transposition in semitones",
+            semitones.into(),
+            -12.0,
+            12.0,
+        )?;
+        Ok(Self {
+            semitones: Some(semitones),
+            ..self
+        })
     }
 
     /// Sets who plays.
     pub fn with_orchestration(self, orchestration: Orchestration) -> Self {
-        Self { orchestration, ..self }
+        Self {
+            orchestration,
+            ..self
+        }
     }
 }

@@ -57,14 +57,25 @@ impl Studio {
     /// Loads General MIDI SoundFonts (SF2 or SF3). `sample_rate` is from 16,000 to 192,000 Hz.
     pub fn new(soundfonts: &[impl AsRef<Path>], sample_rate: u32) -> Result<Self, Error> {
         let studio = Self::built_in(sample_rate)?;
-        let fonts = soundfonts.iter().map(|path| Font::load(path.as_ref())).collect::<Result<_, _>>()?;
+        let fonts = soundfonts
+            .iter()
+            .map(|path| Font::load(path.as_ref()))
+            .collect::<Result<_, _>>()?;
         Ok(Self { fonts, ..studio })
     }
 
     /// A studio without SoundFonts, where built-in voices play every part.
     pub fn built_in(sample_rate: u32) -> Result<Self, Error> {
-        in_range("the sample rate in Hz", sample_rate.into(), 16_000.0, 192_000.0)?;
-        Ok(Self { fonts: Vec::new(), sample_rate })
+        in_range(
+            "the sample rate in Hz",
+            sample_rate.into(),
+            16_000.0,
+            192_000.0,
+        )?;
+        Ok(Self {
+            fonts: Vec::new(),
+            sample_rate,
+        })
     }
 
     /// Composes and plays one piece. The same seed, settings and studio give the same piece, and
@@ -72,9 +83,17 @@ impl Studio {
     pub fn generate(&self, settings: &Settings, seed: u64) -> Piece {
         let mut dice = Dice::new(seed);
         if dice.chance(settings.keyless_share) {
-            return self.record(compose::keyless(settings.seconds, &mut dice), Origin::Keyless, &mut dice);
+            return self.record(
+                compose::keyless(settings.seconds, &mut dice),
+                Origin::Keyless,
+                &mut dice,
+            );
         }
-        let weights: Vec<_> = settings.styles.iter().map(|style| style.recipe().weight).collect();
+        let weights: Vec<_> = settings
+            .styles
+            .iter()
+            .map(|style| style.recipe().weight)
+            .collect();
         let style = settings.styles[dice.weighted(&weights)];
         let modulates = dice.chance(settings.key_change_share);
         let score = compose::song(style.recipe(), settings.seconds, modulates, &mut dice);
@@ -92,7 +111,11 @@ impl Studio {
         seed: u64,
     ) -> Result<Piece, Error> {
         let mut dice = Dice::new(seed);
-        Ok(self.record(midi::score(midi, segments, settings, &mut dice)?, Origin::Midi, &mut dice))
+        Ok(self.record(
+            midi::score(midi, segments, settings, &mut dice)?,
+            Origin::Midi,
+            &mut dice,
+        ))
     }
 
     fn record(&self, score: Score, origin: Origin, dice: &mut Dice) -> Piece {
@@ -109,7 +132,9 @@ impl Studio {
 
 fn main_key(segments: &[Segment]) -> Option<Key> {
     let mut seconds = [0.0; Key::COUNT];
-    segments.iter().for_each(|segment| seconds[segment.key.index()] += segment.duration());
+    segments
+        .iter()
+        .for_each(|segment| seconds[segment.key.index()] += segment.duration());
     segments
         .iter()
         .map(|segment| segment.key)

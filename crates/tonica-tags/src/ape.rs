@@ -16,7 +16,11 @@ const SIZE: Range<usize> = 12..16;
 
 pub(crate) fn tag_len(footer: &[u8; EDGE]) -> Option<u64> {
     let size = little_endian(&footer[SIZE]);
-    let header = if footer[23] & 0x80 == 0 { 0 } else { EDGE as u64 };
+    let header = if footer[23] & 0x80 == 0 {
+        0
+    } else {
+        EDGE as u64
+    };
     (footer.starts_with(SIGNATURE) && size >= EDGE as u64).then_some(size + header)
 }
 
@@ -35,7 +39,12 @@ pub(crate) fn walk(survey: &mut Survey, range: Range<u64>) -> Result<(), Error> 
             survey.keep(raw);
         } else if survey.is_stale(Role::Other, &String::from_utf8_lossy(value), raw) {
             let text = survey.fields.text.as_bytes();
-            let new = [&(text.len() as u32).to_le_bytes(), &raw[4..9 + name.len()], text].concat();
+            let new = [
+                &(text.len() as u32).to_le_bytes(),
+                &raw[4..9 + name.len()],
+                text,
+            ]
+            .concat();
             patches.push((at..at + raw.len(), new));
             limit_parts(patches.len())?;
         }
@@ -48,8 +57,16 @@ pub(crate) fn walk(survey: &mut Survey, range: Range<u64>) -> Result<(), Error> 
     let [header, footer] = [header, footer].map(|edge| {
         // A footer may announce a header that is not there, and those bytes are audio.
         let is_edge = edge.starts_with(SIGNATURE);
-        survey.keep(&if is_edge { splice(edge, &[(SIZE, Vec::new())]) } else { edge.to_vec() });
-        if is_edge { splice(edge, &[(SIZE, size.to_vec())]) } else { edge.to_vec() }
+        survey.keep(&if is_edge {
+            splice(edge, &[(SIZE, Vec::new())])
+        } else {
+            edge.to_vec()
+        });
+        if is_edge {
+            splice(edge, &[(SIZE, size.to_vec())])
+        } else {
+            edge.to_vec()
+        }
     });
     if !patches.is_empty() {
         survey.replace(range, [header, items, footer].concat());
@@ -61,5 +78,8 @@ pub(crate) fn walk(survey: &mut Survey, range: Range<u64>) -> Result<(), Error> 
 fn item(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (head, rest) = bytes.split_at_checked(8)?;
     let name_len = rest.iter().position(|&byte| byte == 0)?;
-    Some((&rest[..name_len], rest[name_len + 1..].get(..little_endian(&head[..4]) as usize)?))
+    Some((
+        &rest[..name_len],
+        rest[name_len + 1..].get(..little_endian(&head[..4]) as usize)?,
+    ))
 }

@@ -13,7 +13,12 @@ pub(crate) const EMPTY: &[u8] = &[0; 8];
 /// The comments with the key in them, or `None` if they need no change.
 pub(crate) fn rewrite(bytes: &[u8], survey: &mut Survey) -> Result<Option<Vec<u8>>, Error> {
     const BROKEN: Error = Error::Damaged("its Vorbis comments are shorter than they claim");
-    let number = |at: usize| bytes[at..].get(..4).map(|it| little_endian(it) as usize).ok_or(BROKEN);
+    let number = |at: usize| {
+        bytes[at..]
+            .get(..4)
+            .map(|it| little_endian(it) as usize)
+            .ok_or(BROKEN)
+    };
     let string = |at: usize| number(at).and_then(|len| bytes[at + 4..].get(..len).ok_or(BROKEN));
 
     let vendor = string(0)?;
@@ -29,7 +34,11 @@ pub(crate) fn rewrite(bytes: &[u8], survey: &mut Survey) -> Result<Option<Vec<u8
         let comment = string(at)?;
         let range = at..at + 4 + comment.len();
         at = range.end;
-        match comment.iter().position(|&byte| byte == b'=').map(|equals| comment.split_at(equals)) {
+        match comment
+            .iter()
+            .position(|&byte| byte == b'=')
+            .map(|equals| comment.split_at(equals))
+        {
             Some((name, value)) if is_key_name(name) => {
                 let is_main = name.eq_ignore_ascii_case(MAIN);
                 has_main |= is_main;
@@ -43,7 +52,13 @@ pub(crate) fn rewrite(bytes: &[u8], survey: &mut Survey) -> Result<Option<Vec<u8
     }
     survey.keep(&bytes[at..]);
     if !has_main {
-        patches.insert(0, (count_at..count_at + 4, (count as u32 + 1).to_le_bytes().to_vec()));
+        patches.insert(
+            0,
+            (
+                count_at..count_at + 4,
+                (count as u32 + 1).to_le_bytes().to_vec(),
+            ),
+        );
         patches.push((at..at, encode(MAIN, &survey.fields.text)));
     }
     Ok((!patches.is_empty()).then(|| splice(bytes, &patches)))

@@ -31,7 +31,9 @@ pub enum Error {
     #[error("the file is read-only")]
     ReadOnly,
     /// The file has this many names, and a write would give the key to only one.
-    #[error("the file has {0} hard links, which tagging would split into separate files; tag a copy")]
+    #[error(
+        "the file has {0} hard links, which tagging would split into separate files; tag a copy"
+    )]
     HardLinked(u64),
     /// Another writer holds the file's lock.
     #[error("the file is locked by another program or job")]
@@ -49,5 +51,6 @@ pub enum Error {
 
 impl Error {
     pub(crate) const CUT: Self = Self::Damaged("it is cut off, or a size in it is wrong");
-    pub(crate) const NO_ROOM: Self = Self::TooLarge("the key would take it past its format's size limit");
+    pub(crate) const NO_ROOM: Self =
+        Self::TooLarge("the key would take it past its format's size limit");
 }

@@ -34,7 +34,9 @@ pub(crate) fn walk(survey: &mut Survey, start: u64) -> Result<u64, Error> {
         if flags & !LAST != COMMENTS {
             survey.keep(&[flags & !LAST]);
             survey.keep_range(range.start + 1..range.end)?;
-        } else if let Some(new) = comments::rewrite(&source.read(range.start + 4..range.end)?, survey)? {
+        } else if let Some(new) =
+            comments::rewrite(&source.read(range.start + 4..range.end)?, survey)?
+        {
             survey.replace(range.clone(), block(*flags, &new)?);
         }
     }

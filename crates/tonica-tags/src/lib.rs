@@ -37,7 +37,9 @@ use survey::Survey;
 /// Besides unreadable files, any file whose format or damage would make [`write_key`] refuse it.
 pub fn read_key(path: impl AsRef<Path>) -> Result<Option<KeyTag>, Error> {
     let file = source::open(path.as_ref())?;
-    Ok(Survey::of(Source::new(&file)?, Fields::rehearsal())?.fields.found())
+    Ok(Survey::of(Source::new(&file)?, Fields::rehearsal())?
+        .fields
+        .found())
 }
 
 /// Puts `key` into the format's own key field, and into any other key field that would contradict it.
@@ -52,7 +54,10 @@ pub fn read_key(path: impl AsRef<Path>) -> Result<Option<KeyTag>, Error> {
 pub fn write_key(path: impl AsRef<Path>, key: Key, notation: Notation) -> Result<(), Error> {
     let fields = Fields::writing(key, notation);
     let file = source::open(path.as_ref())?;
-    if Survey::of(Source::new(&file)?, fields.clone())?.edits.is_empty() {
+    if Survey::of(Source::new(&file)?, fields.clone())?
+        .edits
+        .is_empty()
+    {
         return Ok(());
     }
     drop(file);

@@ -64,7 +64,9 @@ pub(crate) fn sniff(source: Source) -> Result<(Vec<Range<u64>>, Format, u64), Er
             at = end;
         } else if let Some(format) = container(&head)? {
             if format == Format::Mp4 && at > 0 {
-                return Err(Error::Damaged("it is MP4 with an ID3 tag or other bytes in front"));
+                return Err(Error::Damaged(
+                    "it is MP4 with an ID3 tag or other bytes in front",
+                ));
             }
             return Ok((tags, format, at));
         } else if head[0] == 0 && at < tags.last().map_or(0, |tag| tag.end) + MAX_JUNK_BYTES {
@@ -72,7 +74,11 @@ pub(crate) fn sniff(source: Source) -> Result<(Vec<Range<u64>>, Format, u64), Er
             let zeros = head.iter().take_while(|&&byte| byte == 0).count();
             at = source.len.min(at + zeros.saturating_sub(3).max(1) as u64);
         } else {
-            let junk = if tags.is_empty() { MAX_CUT_FRAME_BYTES } else { MAX_JUNK_BYTES };
+            let junk = if tags.is_empty() {
+                MAX_CUT_FRAME_BYTES
+            } else {
+                MAX_JUNK_BYTES
+            };
             return match mpeg::find(source, at..at + junk)? {
                 Some(start) => Ok((tags, Format::Mpeg, start)),
                 None if head[0] == 0xff && head[1] & 0xf6 == 0xf0 => {
@@ -82,7 +88,11 @@ pub(crate) fn sniff(source: Source) -> Result<(Vec<Range<u64>>, Format, u64), Er
             };
         }
     }
-    Err(if at > source.len { Error::CUT } else { Error::NotAudio })
+    Err(if at > source.len {
+        Error::CUT
+    } else {
+        Error::NotAudio
+    })
 }
 
 fn container(head: &[u8; 512]) -> Result<Option<Format>, Error> {
@@ -95,7 +105,9 @@ fn container(head: &[u8; 512]) -> Result<Option<Format>, Error> {
             return Err(Error::Unsupported("MPEG transport streams"));
         }
         _ => {
-            let known = UNSUPPORTED_SIGNATURES.iter().find(|(at, bytes, _)| head[*at..].starts_with(bytes));
+            let known = UNSUPPORTED_SIGNATURES
+                .iter()
+                .find(|(at, bytes, _)| head[*at..].starts_with(bytes));
             return known.map_or(Ok(None), |&(.., name)| Err(Error::Unsupported(name)));
         }
     }))

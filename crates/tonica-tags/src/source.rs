@@ -19,20 +19,32 @@ pub(crate) fn open(path: &Path) -> Result<File, Error> {
 
 /// Refuses a tag that is too large to hold in memory.
 pub(crate) fn limit_bytes(len: u64) -> Result<(), Error> {
-    if len > 64 << 20 { Err(Error::TooLarge("a tag is larger than 64 MiB")) } else { Ok(()) }
+    if len > 64 << 20 {
+        Err(Error::TooLarge("a tag is larger than 64 MiB"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Refuses an absurd number of frames, blocks, chunks or atoms.
 pub(crate) fn limit_parts(count: usize) -> Result<(), Error> {
-    if count > 65_536 { Err(Error::TooLarge("its structure has more than 65,536 parts")) } else { Ok(()) }
+    if count > 65_536 {
+        Err(Error::TooLarge("its structure has more than 65,536 parts"))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn big_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0, |value, &byte| value << 8 | u64::from(byte))
+    bytes
+        .iter()
+        .fold(0, |value, &byte| value << 8 | u64::from(byte))
 }
 
 pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte))
+    bytes
+        .iter()
+        .rfold(0, |value, &byte| value << 8 | u64::from(byte))
 }
 
 /// Whether `name` could name a frame or a chunk.
@@ -48,7 +60,10 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(file: &'a File) -> io::Result<Self> {
-        Ok(Self { file, len: file.metadata()?.len() })
+        Ok(Self {
+            file,
+            len: file.metadata()?.len(),
+        })
     }
 
     /// The bytes at `at`, with zeros for those past the end.

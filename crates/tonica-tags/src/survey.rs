@@ -23,12 +23,24 @@ pub(crate) struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// Reads the tags and the structure around them.
     pub fn of(source: Source<'a>, fields: Fields) -> Result<Self, Error> {
-        Self { source, fields, edits: Vec::new(), kept: None }.walk()
+        Self {
+            source,
+            fields,
+            edits: Vec::new(),
+            kept: None,
+        }
+        .walk()
     }
 
     /// Reads the audio too, for a [`fingerprint`](Self::fingerprint).
     pub fn thorough(source: Source<'a>, fields: Fields) -> Result<Self, Error> {
-        Self { source, fields, edits: Vec::new(), kept: Some(Xxh3Default::new()) }.walk()
+        Self {
+            source,
+            fields,
+            edits: Vec::new(),
+            kept: Some(Xxh3Default::new()),
+        }
+        .walk()
     }
 
     pub fn fingerprint(&self) -> Option<u128> {
@@ -68,7 +80,10 @@ impl<'a> Survey<'a> {
     pub fn replace(&mut self, range: Range<u64>, bytes: impl Into<Vec<u8>>) -> i64 {
         let bytes = bytes.into();
         let growth = bytes.len() as i64 - (range.end - range.start) as i64;
-        self.edits.push(Edit { range, change: Change::Bytes(bytes) });
+        self.edits.push(Edit {
+            range,
+            change: Change::Bytes(bytes),
+        });
         growth
     }
 
@@ -104,7 +119,8 @@ impl<'a> Survey<'a> {
         trailers.drop_before(end);
         self.keep_range(end..trailers.start())?;
         trailers.walk(&mut self)?;
-        self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        self.edits
+            .sort_by_key(|edit| (edit.range.start, edit.range.end));
         Ok(self)
     }
 }

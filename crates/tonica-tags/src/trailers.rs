@@ -20,7 +20,10 @@ pub(crate) struct Trailers {
 
 impl Trailers {
     pub fn find(source: Source, floor: u64) -> Result<Self, Error> {
-        let mut found = Self { tags: Vec::new(), file_len: source.len };
+        let mut found = Self {
+            tags: Vec::new(),
+            file_len: source.len,
+        };
         loop {
             let end = found.start();
             let last = source.read(end.saturating_sub(128).max(floor)..end)?;
@@ -33,7 +36,9 @@ impl Trailers {
     }
 
     pub fn start(&self) -> u64 {
-        self.tags.last().map_or(self.file_len, |(_, range)| range.start)
+        self.tags
+            .last()
+            .map_or(self.file_len, |(_, range)| range.start)
     }
 
     /// Forgets what looked like trailers but lies inside the container, which reaches at least to `end`.
@@ -42,16 +47,22 @@ impl Trailers {
     }
 
     pub fn walk(self, survey: &mut Survey) -> Result<(), Error> {
-        self.tags.into_iter().rev().try_for_each(|(kind, range)| match kind {
-            Kind::Ape => ape::walk(survey, range),
-            Kind::Id3
-                if id3::tag_len(&survey.source.peek::<10>(range.start)?)? != range.end - range.start =>
-            {
-                Err(Error::Damaged("the header and footer of its last ID3 tag disagree"))
-            }
-            Kind::Id3 => survey.loose_id3(range, false),
-            Kind::Keyless => survey.keep_range(range),
-        })
+        self.tags
+            .into_iter()
+            .rev()
+            .try_for_each(|(kind, range)| match kind {
+                Kind::Ape => ape::walk(survey, range),
+                Kind::Id3
+                    if id3::tag_len(&survey.source.peek::<10>(range.start)?)?
+                        != range.end - range.start =>
+                {
+                    Err(Error::Damaged(
+                        "the header and footer of its last ID3 tag disagree",
+                    ))
+                }
+                Kind::Id3 => survey.loose_id3(range, false),
+                Kind::Keyless => survey.keep_range(range),
+            })
     }
 }
 
@@ -60,7 +71,10 @@ fn identify(last: &[u8]) -> Option<(Kind, u64)> {
     // APE comes first, as the "TAG" in its signature can fall where ID3v1's would.
     if let Some(len) = last.last_chunk().and_then(ape::tag_len) {
         Some((Kind::Ape, len))
-    } else if let Some(footer) = last.last_chunk::<10>().filter(|it| it.starts_with(b"3DI\x04")) {
+    } else if let Some(footer) = last
+        .last_chunk::<10>()
+        .filter(|it| it.starts_with(b"3DI\x04"))
+    {
         Some((Kind::Id3, id3::tag_len(footer).ok()?))
     } else if let Some(rest) = last.strip_suffix(b"LYRICS200") {
         let len: u64 = str::from_utf8(rest.last_chunk::<6>()?).ok()?.parse().ok()?;

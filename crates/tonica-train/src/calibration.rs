@@ -28,18 +28,33 @@ pub(crate) fn calibrated(
         let keys = model.classify(features.view())?.keys;
         Ok((keys, target.keys[best(&keys).index()]))
     };
-    let answers =
-        (0..EXAMPLES.min(50 * tonal.len())).into_par_iter().map(answer).collect::<Result<Vec<_>, Error>>()?;
+    let answers = (0..EXAMPLES.min(50 * tonal.len()))
+        .into_par_iter()
+        .map(answer)
+        .collect::<Result<Vec<_>, Error>>()?;
 
     let overconfidence = |temperature: f32| -> f32 {
         let confidence = |keys: &[f32; 24]| softmax(keys, 1.0 / temperature)[best(keys).index()];
-        answers.iter().map(|(keys, right)| confidence(keys) - right).sum()
+        answers
+            .iter()
+            .map(|(keys, right)| confidence(keys) - right)
+            .sum()
     };
     // A small validation set may be all right by luck, so the model is never made surer than it was trained.
     let (mut colder, mut warmer) = (1.0, 10.0);
     for _ in 0..20 {
         let middle = f32::midpoint(colder, warmer);
-        *(if overconfidence(middle) > 0.0 { &mut colder } else { &mut warmer }) = middle;
+        *(if overconfidence(middle) > 0.0 {
+            &mut colder
+        } else {
+            &mut warmer
+        }) = middle;
     }
-    Ok(Model::new(Spec { temperature: colder, ..model.spec().clone() }, model.weights().clone())?)
+    Ok(Model::new(
+        Spec {
+            temperature: colder,
+            ..model.spec().clone()
+        },
+        model.weights().clone(),
+    )?)
 }

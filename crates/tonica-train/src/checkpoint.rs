@@ -7,7 +7,10 @@ use tonica_models::{TensorFile, Weights};
 
 use crate::{CurvePoint, Error, optimizer::Slot};
 
-const FILE: TensorFile = TensorFile { kind: "checkpoint", version: 1 };
+const FILE: TensorFile = TensorFile {
+    kind: "checkpoint",
+    version: 1,
+};
 const PARTS: [&str; 5] = ["weight", "average", "momentum", "squares", "kept"];
 
 pub(crate) struct Checkpoint {
@@ -25,19 +28,34 @@ impl Checkpoint {
             for (name, weight) in weights {
                 slots.insert(name.clone(), Slot::new(weight)?);
             }
-            return Ok(Self { slots, kept, curve: Vec::new() });
+            return Ok(Self {
+                slots,
+                kept,
+                curve: Vec::new(),
+            });
         }
 
         let (curve, stored) = FILE.read(path)?;
         for name in weights.keys() {
-            let [weight, average, momentum, squares, best] = PARTS.map(|part| -> Result<Tensor, Error> {
-                let missing =
-                    || tonica_models::Error::Damaged { path: path.to_owned(), cause: format!("no {name}") };
-                Ok(stored.get(&format!("{part}/{name}")).ok_or_else(missing)?.to_device(device)?)
-            });
+            let [weight, average, momentum, squares, best] =
+                PARTS.map(|part| -> Result<Tensor, Error> {
+                    let missing = || tonica_models::Error::Damaged {
+                        path: path.to_owned(),
+                        cause: format!("no {name}"),
+                    };
+                    Ok(stored
+                        .get(&format!("{part}/{name}"))
+                        .ok_or_else(missing)?
+                        .to_device(device)?)
+                });
             slots.insert(
                 name.clone(),
-                Slot { weight: weight?, average: average?, momentum: momentum?, squares: squares? },
+                Slot {
+                    weight: weight?,
+                    average: average?,
+                    momentum: momentum?,
+                    squares: squares?,
+                },
             );
             kept.insert(name.clone(), best?);
         }
@@ -47,9 +65,13 @@ impl Checkpoint {
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         let mut tensors = Weights::new();
         for ((name, slot), kept) in self.slots.iter().zip(self.kept.values()) {
-            for (part, tensor) in
-                PARTS.iter().zip([&slot.weight, &slot.average, &slot.momentum, &slot.squares, kept])
-            {
+            for (part, tensor) in PARTS.iter().zip([
+                &slot.weight,
+                &slot.average,
+                &slot.momentum,
+                &slot.squares,
+                kept,
+            ]) {
                 tensors.insert(format!("{part}/{name}"), tensor.clone());
             }
         }
@@ -62,6 +84,9 @@ impl Checkpoint {
 
     /// One tensor of each slot, by name.
     pub fn weights(&self, part: fn(&Slot) -> &Tensor) -> Weights {
-        self.slots.iter().map(|(name, slot)| (name.clone(), part(slot).clone())).collect()
+        self.slots
+            .iter()
+            .map(|(name, slot)| (name.clone(), part(slot).clone()))
+            .collect()
     }
 }

@@ -31,14 +31,26 @@ impl Item {
             held[segment.key.index()] +=
                 (segment.end.min(seconds.end) - segment.start.max(seconds.start)).max(0.0) as f32;
         }
-        if held.iter().any(|&time| time > 0.0) { Target::proportional_to(held) } else { self.target }
+        if held.iter().any(|&time| time > 0.0) {
+            Target::proportional_to(held)
+        } else {
+            self.target
+        }
     }
 
     /// The item for this one's audio, shifted by `semitones` and heard as `clip`.
     fn shifted_audio(&self, clip: Clip, semitones: i32) -> Self {
-        let moved = |segment: &Segment| Segment { key: segment.key.transpose(semitones), ..*segment };
+        let moved = |segment: &Segment| Segment {
+            key: segment.key.transpose(semitones),
+            ..*segment
+        };
         let segments = self.segments.iter().map(moved).collect();
-        Self { clip, target: self.target.transposed(semitones), segments, ..self.clone() }
+        Self {
+            clip,
+            target: self.target.transposed(semitones),
+            segments,
+            ..self.clone()
+        }
     }
 }
 
@@ -73,63 +85,125 @@ impl Corpus {
         let item = |path: &Path, key| -> Result<Item, tonica_data::Error> {
             observe(Event::Advanced(1));
             let clip = cache.fetch(path)?;
-            let beats = by_beats.then(|| cache.beats(path, &clip).map(Arc::new)).transpose()?;
+            let beats = by_beats
+                .then(|| cache.beats(path, &clip).map(Arc::new))
+                .transpose()?;
             let segments = sources.segments.get(path).cloned().unwrap_or_default();
-            Ok(Item { clip, target: Target::certain(key), segments, semitones: 0, beats })
+            Ok(Item {
+                clip,
+                target: Target::certain(key),
+                segments,
+                semitones: 0,
+                beats,
+            })
         };
         observe(Event::Started {
             task: "features",
             total: sources.examples.len() + sources.unlabelled.len(),
         });
-        let items = all_readable(sources.examples.par_iter().map(|it| item(&it.path, it.key)).collect())?;
-        let fingerprinted: Vec<_> =
-            sources.examples.iter().zip(items.iter().map(|it| it.clip.fingerprint())).collect();
+        let items = all_readable(
+            sources
+                .examples
+                .par_iter()
+                .map(|it| item(&it.path, it.key))
+                .collect(),
+        )?;
+        let fingerprinted: Vec<_> = sources
+            .examples
+            .iter()
+            .zip(items.iter().map(|it| it.clip.fingerprint()))
+            .collect();
         let splits = assign_splits(&fingerprinted, recipe.validation_share, recipe.seed);
         let in_split = |wanted: fn(Split) -> bool| {
-            items.iter().zip(&splits).filter(move |(_, split)| wanted(**split)).map(|(item, _)| item)
+            items
+                .iter()
+                .zip(&splits)
+                .filter(move |(_, split)| wanted(**split))
+                .map(|(item, _)| item)
         };
 
         let mut training: Vec<Item> = in_split(|split| split == Split::Train).cloned().collect();
-        let validation: Vec<Item> = in_split(|split| split == Split::Validation).cloned().collect();
+        let validation: Vec<Item> = in_split(|split| split == Split::Validation)
+            .cloned()
+            .collect();
         if training.is_empty() {
             return Err(Error::Nothing("labelled piece to train on"));
         }
         if validation.is_empty() {
-            return Err(Error::Nothing("piece to validate on; give more pieces, or mark some `validation`"));
+            return Err(Error::Nothing(
+                "piece to validate on; give more pieces, or mark some `validation`",
+            ));
         }
 
         // An unlabelled folder may well be the whole library, with the held-out files in it.
-        let held_out: HashSet<_> =
-            in_split(|split| split != Split::Train).map(|it| it.clip.fingerprint()).collect();
+        let held_out: HashSet<_> = in_split(|split| split != Split::Train)
+            .map(|it| it.clip.fingerprint())
+            .collect();
         let unlabelled = sources.unlabelled.par_iter().map(|path| {
             let item = item(path, None)?;
-            let taught = teacher.as_ref().map(|teacher| teacher.detect_file(path)).transpose()?;
-            Ok::<_, Error>(Unlabelled { item, taught: taught.map(Opinion::from) })
+            let taught = teacher
+                .as_ref()
+                .map(|teacher| teacher.detect_file(path))
+                .transpose()?;
+            Ok::<_, Error>(Unlabelled {
+                item,
+                taught: taught.map(Opinion::from),
+            })
         });
         let unlabelled = unlabelled
-            .filter_map(|clip| clip.inspect_err(|error| observe(Event::Skipped(error))).ok())
+            .filter_map(|clip| {
+                clip.inspect_err(|error| observe(Event::Skipped(error)))
+                    .ok()
+            })
             .filter(|it| !held_out.contains(&it.item.clip.fingerprint()))
             .collect();
 
-        let pieces: Vec<_> = sources.examples.iter().map(|example| example.key).zip(splits).collect();
+        let pieces: Vec<_> = sources
+            .examples
+            .iter()
+            .map(|example| example.key)
+            .zip(splits)
+            .collect();
         let plan = BalancePlan::new(recipe.balancing, &pieces, recipe.seed);
         observe(Event::Planned(&plan));
         if recipe.shift_audio {
-            training.extend(shift_audio(&plan, &sources.examples, &items, cache, observe)?);
+            training.extend(shift_audio(
+                &plan,
+                &sources.examples,
+                &items,
+                cache,
+                observe,
+            )?);
         } else {
-            let moved = |copy: &ShiftedCopy| Item { semitones: copy.semitones, ..items[copy.source].clone() };
+            let moved = |copy: &ShiftedCopy| Item {
+                semitones: copy.semitones,
+                ..items[copy.source].clone()
+            };
             training.extend(plan.copies.iter().map(moved));
         }
-        Ok(Self { training, validation, unlabelled })
+        Ok(Self {
+            training,
+            validation,
+            unlabelled,
+        })
     }
 
     /// Changes whenever any audio, label, copy or split does.
     pub fn fingerprint(&self) -> u128 {
         let mut hasher = Xxh3::new();
         for items in [&self.training, &self.validation] {
-            for Item { clip, target, segments, semitones, .. } in items {
-                hasher
-                    .update(format!("{} {target:?} {segments:?} {semitones}", clip.fingerprint()).as_bytes());
+            for Item {
+                clip,
+                target,
+                segments,
+                semitones,
+                ..
+            } in items
+            {
+                hasher.update(
+                    format!("{} {target:?} {segments:?} {semitones}", clip.fingerprint())
+                        .as_bytes(),
+                );
             }
             hasher.update(b"\n");
         }
@@ -147,10 +221,18 @@ fn shift_audio(
     cache: &FeatureCache,
     observe: Observer,
 ) -> Result<Vec<Item>, Error> {
-    observe(Event::Started { task: "shifting", total: plan.copies.len() });
-    let shift = |&ShiftedCopy { source, semitones, .. }: &ShiftedCopy| {
+    observe(Event::Started {
+        task: "shifting",
+        total: plan.copies.len(),
+    });
+    let shift = |&ShiftedCopy {
+                     source, semitones, ..
+                 }: &ShiftedCopy| {
         observe(Event::Advanced(1));
-        Ok(items[source].shifted_audio(cache.fetch_shifted(&examples[source].path, semitones)?, semitones))
+        Ok(items[source].shifted_audio(
+            cache.fetch_shifted(&examples[source].path, semitones)?,
+            semitones,
+        ))
     };
     all_readable(plan.copies.par_iter().map(shift).collect())
 }
@@ -160,5 +242,8 @@ fn all_readable(items: Vec<Result<Item, tonica_data::Error>>) -> Result<Vec<Item
     items
         .into_iter()
         .collect::<Result<_, _>>()
-        .map_err(|first| Error::Unreadable { count, first: Box::new(first) })
+        .map_err(|first| Error::Unreadable {
+            count,
+            first: Box::new(first),
+        })
 }

@@ -13,13 +13,24 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     /// A recipe is not TOML, or has unknown or missing fields.
     #[error("{path}: {cause}")]
-    Recipe { path: PathBuf, cause: Box<toml::de::Error> },
+    Recipe {
+        path: PathBuf,
+        cause: Box<toml::de::Error>,
+    },
     /// A number in a recipe is outside its range.
     #[error("the recipe's {name} is {value}, but must be from {least} to {most}")]
-    OutOfRange { name: &'static str, value: f64, least: f64, most: f64 },
+    OutOfRange {
+        name: &'static str,
+        value: f64,
+        least: f64,
+        most: f64,
+    },
     /// Audio that the labels name is missing or unreadable.
     #[error("{count} of the labelled files cannot be read, the first being {first}")]
-    Unreadable { count: usize, first: Box<tonica_data::Error> },
+    Unreadable {
+        count: usize,
+        first: Box<tonica_data::Error>,
+    },
     /// A split or folder that training needs is empty.
     #[error("there is no {0}")]
     Nothing(&'static str),
@@ -28,10 +39,16 @@ pub enum Error {
     Diverged { stage: usize, step: usize },
     /// A MIDI file could not be played.
     #[error("{path}: {cause}")]
-    Midi { path: PathBuf, cause: tonica_synth::Error },
+    Midi {
+        path: PathBuf,
+        cause: tonica_synth::Error,
+    },
     /// A rendered piece could not be written.
     #[error("{path}: {cause}")]
-    Audio { path: PathBuf, cause: tonica_audio::Error },
+    Audio {
+        path: PathBuf,
+        cause: tonica_audio::Error,
+    },
     /// Rendering would replace the labels of other music.
     #[error("{0} already exists; choose an empty folder")]
     Occupied(PathBuf),
@@ -60,6 +77,9 @@ impl From<candle_core::Error> for Error {
 
 impl Error {
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { path: path.to_owned(), cause }
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }

@@ -13,25 +13,42 @@ pub(crate) struct Target {
 impl Target {
     pub fn certain(key: Option<Key>) -> Self {
         let weights = Key::ALL.map(|other| f32::from(key.is_none_or(|key| key == other)));
-        Self { tonal: key.is_some(), ..Self::proportional_to(weights) }
+        Self {
+            tonal: key.is_some(),
+            ..Self::proportional_to(weights)
+        }
     }
 
     pub fn proportional_to(weights: [f32; Key::COUNT]) -> Self {
         let total: f32 = weights.iter().sum();
-        Self { keys: weights.map(|weight| weight / total), tonal: true }
+        Self {
+            keys: weights.map(|weight| weight / total),
+            tonal: true,
+        }
     }
 
     /// The softmax of `scores` times `power`.
     pub fn from_scores(scores: &[f32; Key::COUNT], power: f32) -> Self {
-        Self { keys: scores::softmax(scores, power), tonal: true }
+        Self {
+            keys: scores::softmax(scores, power),
+            tonal: true,
+        }
     }
 
     pub fn transposed(self, semitones: i32) -> Self {
-        Self { keys: scores::transposed(&self.keys, semitones), ..self }
+        Self {
+            keys: scores::transposed(&self.keys, semitones),
+            ..self
+        }
     }
 
     pub fn smoothed(self, share: f32) -> Self {
-        Self { keys: self.keys.map(|p| p * (1.0 - share) + share / Key::COUNT as f32), ..self }
+        Self {
+            keys: self
+                .keys
+                .map(|p| p * (1.0 - share) + share / Key::COUNT as f32),
+            ..self
+        }
     }
 
     pub fn key(&self) -> Option<Key> {
@@ -49,7 +66,16 @@ pub(crate) fn loss(scores: &Tensor, targets: &[Target]) -> Result<Tensor> {
         log_probabilities = Tensor::cat(&[log_probabilities, log_softmax(&tonal, D::Minus1)?], 1)?;
     }
     let (shape, width) = (log_probabilities.shape(), log_probabilities.dim(1)?);
-    let wanted = |it: &Target| it.keys.into_iter().chain([it.tonal, !it.tonal].map(f32::from)).take(width);
-    let wanted = Tensor::from_vec(targets.iter().flat_map(wanted).collect(), shape, scores.device())?;
+    let wanted = |it: &Target| {
+        it.keys
+            .into_iter()
+            .chain([it.tonal, !it.tonal].map(f32::from))
+            .take(width)
+    };
+    let wanted = Tensor::from_vec(
+        targets.iter().flat_map(wanted).collect(),
+        shape,
+        scores.device(),
+    )?;
     (log_probabilities * wanted)?.sum_all()?.neg()
 }

@@ -59,15 +59,22 @@ impl Music {
         let soundfonts: Vec<PathBuf> = self.soundfonts.iter().map(|path| data.join(path)).collect();
         let mut sound = Xxh3::new();
         sound.update(env!("CARGO_PKG_VERSION").as_bytes());
-        soundfonts.iter().try_for_each(|path| hash_file(&mut sound, path))?;
+        soundfonts
+            .iter()
+            .try_for_each(|path| hash_file(&mut sound, path))?;
 
         let parts = self.jobs(data)?;
-        observe(Event::Started { task: "rendering", total: parts.iter().map(Vec::len).sum() });
+        observe(Event::Started {
+            task: "rendering",
+            total: parts.iter().map(Vec::len).sum(),
+        });
         let mut loaded = None;
         for jobs in parts.iter().flat_map(|part| part.chunks(SHARD)) {
             let mut name = sound.clone();
             name.update(format!("{jobs:?}").as_bytes());
-            jobs.iter().filter_map(Job::midi_path).try_for_each(|path| hash_file(&mut name, path))?;
+            jobs.iter()
+                .filter_map(Job::midi_path)
+                .try_for_each(|path| hash_file(&mut name, path))?;
             let folder = cache.join("music").join(format!("{:016x}", name.digest()));
             if folder.join(Dataset::LABELS).exists() {
                 observe(Event::Advanced(jobs.len()));
@@ -85,12 +92,18 @@ impl Music {
 
     /// The generated pieces, then each corpus.
     fn jobs(&self, data: &Path) -> Result<Vec<Vec<Job>>, Error> {
-        let total =
-            self.midi.iter().fold(self.generated as f64, |total, corpus| total + corpus.excerpts as f64);
+        let total = self
+            .midi
+            .iter()
+            .fold(self.generated as f64, |total, corpus| {
+                total + corpus.excerpts as f64
+            });
         crate::recipe::check_range("number of pieces", total, 0.0, 1e6)?;
         let excerpts = MidiSettings::default().with_excerpt(self.seconds)?;
-        let corpora =
-            self.midi.iter().map(|corpus| Job::midi(&data.join(&corpus.labels), &excerpts, self.seed));
+        let corpora = self
+            .midi
+            .iter()
+            .map(|corpus| Job::midi(&data.join(&corpus.labels), &excerpts, self.seed));
         let corpora = corpora.collect::<Result<Vec<_>, _>>()?;
 
         // A song can be in two corpora, and be a test piece in only one of them.
@@ -101,7 +114,11 @@ impl Music {
         }
 
         let settings = Settings::default().with_seconds(self.seconds)?;
-        let mut parts = vec![Job::generated(&settings, self.seed).take(self.generated).collect()];
+        let mut parts = vec![
+            Job::generated(&settings, self.seed)
+                .take(self.generated)
+                .collect(),
+        ];
         for (corpus, mut jobs) in self.midi.iter().zip(corpora) {
             let excluded = |job: &Job| corpus.exclude.iter().any(|word| job.group.contains(word));
             jobs.retain(|job| splits[&job.group] != Some(Split::Test) && !excluded(job));

@@ -45,16 +45,27 @@ pub(crate) struct Update {
 impl Slot {
     pub fn new(weight: &Tensor) -> Result<Self> {
         let zeros = weight.zeros_like()?;
-        Ok(Self { weight: weight.clone(), average: weight.clone(), momentum: zeros.clone(), squares: zeros })
+        Ok(Self {
+            weight: weight.clone(),
+            average: weight.clone(),
+            momentum: zeros.clone(),
+            squares: zeros,
+        })
     }
 
     fn update(&mut self, gradient: &Tensor, update: Update) -> Result<()> {
         let blend = |old: &Tensor, new: &Tensor, keep: f64| (old * keep)? + (new * (1.0 - keep))?;
         let unbiased = |momentum: f64| 1.0 / (1.0 - momentum.powf(update.step as f64));
-        let mut decay = if self.weight.rank() > 1 { update.weight_decay } else { 0.0 };
+        let mut decay = if self.weight.rank() > 1 {
+            update.weight_decay
+        } else {
+            0.0
+        };
         let gradient = match update.optimizer {
             Optimizer::Adamw => gradient,
-            Optimizer::Adam | Optimizer::Sgd => &(gradient + (&self.weight * std::mem::take(&mut decay))?)?,
+            Optimizer::Adam | Optimizer::Sgd => {
+                &(gradient + (&self.weight * std::mem::take(&mut decay))?)?
+            }
         };
         self.momentum = blend(&self.momentum, gradient, MOMENTUM)?;
         let change = if update.optimizer == Optimizer::Sgd {
@@ -62,7 +73,10 @@ impl Slot {
             (&self.momentum * (update.learning_rate / (1.0 - MOMENTUM)))?
         } else {
             self.squares = blend(&self.squares, &gradient.sqr()?, SQUARES_MOMENTUM)?;
-            let scale = self.squares.affine(unbiased(SQUARES_MOMENTUM), 1e-16)?.sqrt()?;
+            let scale = self
+                .squares
+                .affine(unbiased(SQUARES_MOMENTUM), 1e-16)?
+                .sqrt()?;
             ((&self.momentum / scale)? * (update.learning_rate * unbiased(MOMENTUM)))?
         };
         self.weight = ((&self.weight * (1.0 - update.learning_rate * decay))? - change)?;
@@ -79,15 +93,22 @@ pub(crate) fn step<'a>(
     gradients: &[Tensor],
     update: Update,
 ) -> Result<()> {
-    let squares = gradients.iter().map(|gradient| gradient.sqr()?.sum_all()?.to_scalar::<f32>());
+    let squares = gradients
+        .iter()
+        .map(|gradient| gradient.sqr()?.sum_all()?.to_scalar::<f32>());
     let norm = f64::from(squares.sum::<Result<f32>>()?).sqrt();
     let clip = (LARGEST_GRADIENT_NORM / norm).min(1.0);
-    slots.zip(gradients).try_for_each(|(slot, gradient)| slot.update(&(gradient * clip)?, update))
+    slots
+        .zip(gradients)
+        .try_for_each(|(slot, gradient)| slot.update(&(gradient * clip)?, update))
 }
 
 /// Copies of the weights that record their gradients.
 pub(crate) fn as_variables(weights: Weights) -> Result<Weights> {
-    weights.into_iter().map(|(name, weight)| Ok((name, Var::from_tensor(&weight)?.into_inner()))).collect()
+    weights
+        .into_iter()
+        .map(|(name, weight)| Ok((name, Var::from_tensor(&weight)?.into_inner())))
+        .collect()
 }
 
 #[cfg(test)]
@@ -101,9 +122,17 @@ mod tests {
     fn steps_match_candles_adamw() -> Result<()> {
         let start = Tensor::new(&[[0.5_f32, -0.3], [0.1, 0.2]], &Device::Cpu)?;
         let theirs = Var::from_tensor(&start)?;
-        let params =
-            ParamsAdamW { lr: 0.01, beta1: MOMENTUM, beta2: SQUARES_MOMENTUM, eps: 1e-8, weight_decay: 0.1 };
-        let (mut reference, mut slot) = (AdamW::new(vec![theirs.clone()], params)?, Slot::new(&start)?);
+        let params = ParamsAdamW {
+            lr: 0.01,
+            beta1: MOMENTUM,
+            beta2: SQUARES_MOMENTUM,
+            eps: 1e-8,
+            weight_decay: 0.1,
+        };
+        let (mut reference, mut slot) = (
+            AdamW::new(vec![theirs.clone()], params)?,
+            Slot::new(&start)?,
+        );
         for count in 1..20 {
             reference.backward_step(&theirs.sqr()?.sum_all()?)?;
             let optimizer = Optimizer::Adamw;
@@ -117,7 +146,13 @@ mod tests {
             let gradient = (&slot.weight * 2.0)?;
             step([&mut slot].into_iter(), &[gradient], update)?;
         }
-        assert!((&slot.average - theirs.as_tensor())?.abs()?.max_all()?.to_scalar::<f32>()? < 1e-5);
+        assert!(
+            (&slot.average - theirs.as_tensor())?
+                .abs()?
+                .max_all()?
+                .to_scalar::<f32>()?
+                < 1e-5
+        );
         Ok(())
     }
 
@@ -132,7 +167,11 @@ mod tests {
                 weight_decay: 0.5,
                 averaged_steps: 1.0,
             };
-            step([&mut slot].into_iter(), &[Tensor::new(&[[1.0_f32]], &Device::Cpu)?], update)?;
+            step(
+                [&mut slot].into_iter(),
+                &[Tensor::new(&[[1.0_f32]], &Device::Cpu)?],
+                update,
+            )?;
         }
         // By hand: 1 - 0.1 * 1.5 = 0.85, then 0.85 - 0.1 * (0.9 * 1.5 + 1.425).
         assert!((slot.weight.sum_all()?.to_scalar::<f32>()? - 0.5725).abs() < 1e-6);

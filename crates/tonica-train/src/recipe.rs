@@ -89,14 +89,19 @@ impl Recipe {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = fs::read_to_string(path).map_err(Error::io(path))?;
-        Self::parse(&text).map_err(|cause| Error::Recipe { path: path.to_owned(), cause: cause.into() })
+        Self::parse(&text).map_err(|cause| Error::Recipe {
+            path: path.to_owned(),
+            cause: cause.into(),
+        })
     }
 
     fn parse(text: &str) -> Result<Self, toml::de::Error> {
         let mut table: Table = text.parse()?;
         while let Some(base) = table.remove("base") {
-            let (_, text) =
-                BUILT_IN.iter().find(|(name, _)| base.as_str() == Some(name)).ok_or_else(|| {
+            let (_, text) = BUILT_IN
+                .iter()
+                .find(|(name, _)| base.as_str() == Some(name))
+                .ok_or_else(|| {
                     let names = Self::names().collect::<Vec<_>>().join(", ");
                     <toml::de::Error as serde::de::Error>::custom(format!(
                         "the base {base} is none of {names}"
@@ -109,11 +114,18 @@ impl Recipe {
 
     /// The transform to cache for a model with this front end.
     pub(crate) fn widened(&self, front_end: &FrontEnd) -> Result<Transform, Error> {
-        let Transform::Cqt(cqt) = front_end.transform else { return Ok(front_end.transform) };
+        let Transform::Cqt(cqt) = front_end.transform else {
+            return Ok(front_end.transform);
+        };
         let per_octave = cqt.bins_per_octave();
         let margin = usize::from(self.widen_semitones) * per_octave / 12;
         let lowest_hz = cqt.frequency(0) * (-(margin as f64) / per_octave as f64).exp2();
-        Ok(cqt.to_builder().lowest_hz(lowest_hz).bins(cqt.bins() + 2 * margin).build()?.into())
+        Ok(cqt
+            .to_builder()
+            .lowest_hz(lowest_hz)
+            .bins(cqt.bins() + 2 * margin)
+            .build()?
+            .into())
     }
 
     /// Checks that every number is within its range.
@@ -137,22 +149,48 @@ impl Recipe {
                 ("rounds", stage.rounds as f64, 1.0, 100.0),
                 ("batch", stage.batch as f64, 1.0, 4096.0),
                 ("part", stage.part as f64, 1.0, 4096.0),
-                ("clip_beats", stage.clip_beats.unwrap_or(2) as f64, 2.0, 256.0),
+                (
+                    "clip_beats",
+                    stage.clip_beats.unwrap_or(2) as f64,
+                    2.0,
+                    256.0,
+                ),
                 ("crop_seconds", stage.crop_seconds, 2.0, 300.0),
                 ("learning_rate", stage.learning_rate, 0.0, 1.0),
                 ("weight_decay", stage.weight_decay, 0.0, 1.0),
                 ("label_smoothing", stage.label_smoothing.into(), 0.0, 1.0),
                 ("averaging", stage.averaging, 0.0, 1.0),
                 ("share", self_training.share, 0.0, 1.0),
-                ("minor_share", self_training.minor_share.unwrap_or(0.0), 0.0, 1.0),
+                (
+                    "minor_share",
+                    self_training.minor_share.unwrap_or(0.0),
+                    0.0,
+                    1.0,
+                ),
                 ("keep", self_training.keep, 0.01, 1.0),
                 ("sharpen", self_training.sharpen.into(), 0.1, 100.0),
             ]);
         }
-        ranges.into_iter().try_for_each(|(name, value, least, most)| check_range(name, value, least, most))
+        ranges
+            .into_iter()
+            .try_for_each(|(name, value, least, most)| check_range(name, value, least, most))
     }
 }
 
-pub(crate) fn check_range(name: &'static str, value: f64, least: f64, most: f64) -> Result<(), Error> {
-    if (least..=most).contains(&value) { Ok(()) } else { Err(Error::OutOfRange { name, value, least, most }) }
+pub(crate) fn check_range(
+    name: &'static str,
+    value: f64,
+    least: f64,
+    most: f64,
+) -> Result<(), Error> {
+    if (least..=most).contains(&value) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange {
+            name,
+            value,
+            least,
+            most,
+        })
+    }
 }

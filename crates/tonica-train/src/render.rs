@@ -28,7 +28,12 @@ pub struct Job {
 #[derive(Debug, Clone)]
 enum Source {
     Generated(Settings),
-    Midi { path: PathBuf, corpus: String, segments: Vec<Segment>, settings: MidiSettings },
+    Midi {
+        path: PathBuf,
+        corpus: String,
+        segments: Vec<Segment>,
+        settings: MidiSettings,
+    },
 }
 
 impl Job {
@@ -37,20 +42,40 @@ impl Job {
         (0_u64..).map(move |index| {
             let group = format!("generated-{seed}-{index}");
             let seed = xxh3_64_with_seed(group.as_bytes(), 0);
-            Self { group, split: None, seed, source: Source::Generated(settings.clone()) }
+            Self {
+                group,
+                split: None,
+                seed,
+                source: Source::Generated(settings.clone()),
+            }
         })
     }
 
     /// One job for each MIDI file that has a key in a label sheet. A `segments.csv` beside the sheet gives
     /// their key changes.
     pub fn midi(labels: &Path, settings: &MidiSettings, seed: u64) -> Result<Vec<Self>, Error> {
-        let Dataset { examples, timelines, .. } = Dataset::from_csv(labels)?;
-        let mut timelines: HashMap<_, _> = timelines.into_iter().map(|it| (it.path, it.segments)).collect();
-        let name = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+        let Dataset {
+            examples,
+            timelines,
+            ..
+        } = Dataset::from_csv(labels)?;
+        let mut timelines: HashMap<_, _> = timelines
+            .into_iter()
+            .map(|it| (it.path, it.segments))
+            .collect();
+        let name = |part: Option<&std::ffi::OsStr>| {
+            part.unwrap_or_default().to_string_lossy().into_owned()
+        };
         let jobs = examples.into_iter().filter_map(|example| {
-            let throughout = vec![Segment { start: 0.0, end: f64::INFINITY, key: example.key? }];
+            let throughout = vec![Segment {
+                start: 0.0,
+                end: f64::INFINITY,
+                key: example.key?,
+            }];
             Some(Self {
-                group: example.group.unwrap_or_else(|| name(example.path.file_stem())),
+                group: example
+                    .group
+                    .unwrap_or_else(|| name(example.path.file_stem())),
                 split: example.split,
                 seed: xxh3_64_with_seed(example.file.as_bytes(), seed),
                 source: Source::Midi {
@@ -91,14 +116,25 @@ impl Job {
                 let style = piece.origin.to_string();
                 Ok((piece, style))
             }
-            Source::Midi { path, corpus, segments, settings } => {
+            Source::Midi {
+                path,
+                corpus,
+                segments,
+                settings,
+            } => {
                 let piece = studio.render_midi(
                     &fs::read(path).map_err(Error::io(path))?,
                     segments,
                     settings,
                     self.seed,
                 );
-                Ok((piece.map_err(|cause| Error::Midi { path: path.clone(), cause })?, corpus.clone()))
+                Ok((
+                    piece.map_err(|cause| Error::Midi {
+                        path: path.clone(),
+                        cause,
+                    })?,
+                    corpus.clone(),
+                ))
             }
         }
     }
@@ -107,14 +143,28 @@ impl Job {
 /// Renders the jobs into `folder` on all of rayon's threads, and gives the path of their label sheet.
 ///
 /// The sheet is written last, so a folder that has one is complete. Such a folder is refused.
-pub fn render(studio: &Studio, jobs: &[Job], folder: &Path, observe: Observer) -> Result<PathBuf, Error> {
+pub fn render(
+    studio: &Studio,
+    jobs: &[Job],
+    folder: &Path,
+    observe: Observer,
+) -> Result<PathBuf, Error> {
     let labels = folder.join(Dataset::LABELS);
     if labels.exists() {
         return Err(Error::Occupied(labels));
     }
     fs::create_dir_all(folder).map_err(Error::io(folder))?;
     let record = |(index, job): (usize, &Job)| {
-        let (Piece { samples, sample_rate, key, segments, .. }, dataset) = job.play(studio)?;
+        let (
+            Piece {
+                samples,
+                sample_rate,
+                key,
+                segments,
+                ..
+            },
+            dataset,
+        ) = job.play(studio)?;
         let file = format!("piece-{index:06}.wav");
         let path = folder.join(&file);
         tonica_audio::write_wav(&path, &samples, sample_rate)
@@ -122,30 +172,50 @@ pub fn render(studio: &Studio, jobs: &[Job], folder: &Path, observe: Observer) -
         observe(Event::Advanced(1));
 
         let timed = |it: &Segment| {
-            [file.clone(), format!("{:.3}", it.start), format!("{:.3}", it.end), it.key.to_string()]
+            [
+                file.clone(),
+                format!("{:.3}", it.start),
+                format!("{:.3}", it.end),
+                it.key.to_string(),
+            ]
         };
         let segments: Vec<_> = segments.iter().map(timed).collect();
         let key = key.map_or(NO_KEY.into(), |key| key.to_string());
         let split = job.split.map(|split| split.to_string()).unwrap_or_default();
         Ok(([file, key, dataset, split, job.group.clone()], segments))
     };
-    let (rows, segments): (Vec<_>, Vec<_>) =
-        jobs.par_iter().enumerate().map(record).collect::<Result<_, Error>>()?;
+    let (rows, segments): (Vec<_>, Vec<_>) = jobs
+        .par_iter()
+        .enumerate()
+        .map(record)
+        .collect::<Result<_, Error>>()?;
 
     let segments = segments.concat();
     if !segments.is_empty() {
-        write_sheet(&folder.join(Dataset::SEGMENTS), ["file", "start", "end", "key"], &segments)?;
+        write_sheet(
+            &folder.join(Dataset::SEGMENTS),
+            ["file", "start", "end", "key"],
+            &segments,
+        )?;
     }
     write_sheet(&labels, ["file", "key", "dataset", "split", "group"], &rows)?;
     Ok(labels)
 }
 
-fn write_sheet<const N: usize>(path: &Path, header: [&str; N], rows: &[[String; N]]) -> Result<(), Error> {
+fn write_sheet<const N: usize>(
+    path: &Path,
+    header: [&str; N],
+    rows: &[[String; N]],
+) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let mut sheet = csv::Writer::from_writer(atomic_write_file::AtomicWriteFile::open(path)?);
         sheet.write_record(header)?;
-        rows.iter().try_for_each(|row| sheet.write_record(row.iter().map(|cell| text_cell(cell))))?;
-        sheet.into_inner().map_err(csv::IntoInnerError::into_error)?.commit()
+        rows.iter()
+            .try_for_each(|row| sheet.write_record(row.iter().map(|cell| text_cell(cell))))?;
+        sheet
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?
+            .commit()
     };
     write().map_err(Error::io(path))
 }

@@ -37,12 +37,21 @@ impl Sampler {
     ) -> Result<Example, Error> {
         let (hop, last) = (self.front_end.hop_seconds(), item.clip.frames() - 1);
         let duration = item.clip.frames() as f64 * hop;
-        let clips =
-            item.beats.as_ref().map(|it| it.clips(beats, duration, fallback_seconds)).unwrap_or_default();
+        let clips = item
+            .beats
+            .as_ref()
+            .map(|it| it.clips(beats, duration, fallback_seconds))
+            .unwrap_or_default();
         let clip = clips.choose(rng).cloned().unwrap_or(0.0..duration);
         let variation = self.augmentation.variation(rng);
         let frames = ((clip.end - clip.start) / hop / f64::from(variation.speed)) as usize;
-        self.varied(item, ((clip.start / hop) as usize).min(last), frames.max(1), variation, rng)
+        self.varied(
+            item,
+            ((clip.start / hop) as usize).min(last),
+            frames.max(1),
+            variation,
+            rng,
+        )
     }
 
     fn varied(
@@ -53,23 +62,34 @@ impl Sampler {
         variation: Variation,
         rng: &mut ChaCha8Rng,
     ) -> Result<Example, Error> {
-        let source = item.clip.read(start..start + (frames as f32 * variation.speed).ceil() as usize)?;
+        let source = item
+            .clip
+            .read(start..start + (frames as f32 * variation.speed).ceil() as usize)?;
         // A clip that is too short is looped.
-        let rows: Vec<usize> =
-            (0..frames).map(|row| (row as f32 * variation.speed) as usize % source.nrows()).collect();
+        let rows: Vec<usize> = (0..frames)
+            .map(|row| (row as f32 * variation.speed) as usize % source.nrows())
+            .collect();
         let mut values = source.select(Axis(0), &rows);
         // Once the octaves are folded, there is no spectrum left to equalise.
         if !self.axis.circular() {
-            self.augmentation.equalise(&mut values, self.axis.bins_per_octave(), rng);
+            self.augmentation
+                .equalise(&mut values, self.axis.bins_per_octave(), rng);
         }
 
-        let compression = self.front_end.compression.map(|compression| compression * variation.gain);
+        let compression = self
+            .front_end
+            .compression
+            .map(|compression| compression * variation.gain);
         let semitones = item.semitones + variation.semitones;
         let cents = item.clip.tuning_cents() - 100.0 * semitones as f32 - variation.cents;
-        let [from, to] =
-            [start, start + source.nrows()].map(|frame| frame as f64 * self.front_end.hop_seconds());
+        let [from, to] = [start, start + source.nrows()]
+            .map(|frame| frame as f64 * self.front_end.hop_seconds());
         Ok((
-            FrontEnd { compression, ..self.front_end }.features(values.view(), cents),
+            FrontEnd {
+                compression,
+                ..self.front_end
+            }
+            .features(values.view(), cents),
             item.target_within(from..to).transposed(semitones),
         ))
     }

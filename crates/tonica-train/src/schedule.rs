@@ -29,7 +29,9 @@ impl Schedule {
             Self::OneCycle if progress < RISE => progress / RISE,
             Self::OneCycle => 0.5 + 0.5 * (PI * (progress - RISE) / (1.0 - RISE)).cos(),
             Self::Constant => 1.0,
-            Self::Plateau => 0.5_f64.powi(plateaus(curve.iter().map(|point| point.validation_loss))),
+            Self::Plateau => {
+                0.5_f64.powi(plateaus(curve.iter().map(|point| point.validation_loss)))
+            }
         }
     }
 }
@@ -49,5 +51,8 @@ fn plateaus(losses: impl Iterator<Item = f32>) -> i32 {
 #[test]
 fn a_plateau_is_two_validations_without_progress() {
     assert_eq!(plateaus([3.0, 2.0, 2.1, 1.9, 2.0].into_iter()), 0);
-    assert_eq!(plateaus([3.0, 2.0, 2.1, 2.05, 2.02, 1.0, 1.0, 1.0].into_iter()), 2);
+    assert_eq!(
+        plateaus([3.0, 2.0, 2.1, 2.05, 2.02, 1.0, 1.0, 1.0].into_iter()),
+        2
+    );
 }

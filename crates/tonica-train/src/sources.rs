@@ -15,8 +15,12 @@ impl Sources {
     /// Adds labelled files. Where a file has a timeline, each crop is labelled with the keys that it spans.
     pub fn add_labelled(&mut self, dataset: Dataset) {
         self.examples.extend(dataset.examples);
-        self.segments
-            .extend(dataset.timelines.into_iter().map(|timeline| (timeline.path, timeline.segments)));
+        self.segments.extend(
+            dataset
+                .timelines
+                .into_iter()
+                .map(|timeline| (timeline.path, timeline.segments)),
+        );
     }
 
     /// Adds audio files for self-training.

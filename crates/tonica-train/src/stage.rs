@@ -79,6 +79,11 @@ pub struct SelfTraining {
 
 impl Default for SelfTraining {
     fn default() -> Self {
-        Self { share: 0.5, keep: 1.0, sharpen: 4.0, minor_share: None }
+        Self {
+            share: 0.5,
+            keep: 1.0,
+            sharpen: 4.0,
+            minor_share: None,
+        }
     }
 }

@@ -26,16 +26,24 @@ pub(crate) struct Opinion {
 impl Opinion {
     fn add(&mut self, weight: f32, other: Self) {
         self.tonal += weight * other.tonal;
-        self.scores.iter_mut().zip(other.scores).for_each(|(sum, score)| *sum += weight * score);
+        self.scores
+            .iter_mut()
+            .zip(other.scores)
+            .for_each(|(sum, score)| *sum += weight * score);
     }
 }
 
 impl From<Estimate> for Opinion {
     fn from(estimate: Estimate) -> Self {
         // The label is for crops from anywhere, so it is of the whole clip and not of its longest section.
-        let whole = estimate.probabilities_within(0.0..f64::INFINITY).unwrap_or(estimate.probabilities);
+        let whole = estimate
+            .probabilities_within(0.0..f64::INFINITY)
+            .unwrap_or(estimate.probabilities);
         let scores = whole.map(|probability| probability.max(1e-12).ln());
-        Self { scores, tonal: estimate.key.is_some().into() }
+        Self {
+            scores,
+            tonal: estimate.key.is_some().into(),
+        }
     }
 }
 
@@ -46,7 +54,10 @@ pub(crate) fn label(
     settings: SelfTraining,
     observe: Observer,
 ) -> Result<Vec<Item>, Error> {
-    observe(Event::Started { task: "labelling", total: clips.len() });
+    observe(Event::Started {
+        task: "labelling",
+        total: clips.len(),
+    });
     let heard = clips.par_iter().map(|Unlabelled { item, taught }| {
         observe(Event::Advanced(1));
         Ok((item, taught.map_or_else(|| listen(model, &item.clip), Ok)?))
@@ -54,16 +65,24 @@ pub(crate) fn label(
     let mut heard = heard.collect::<Result<Vec<_>, Error>>()?;
     // A library holds spoken word and sound effects too, and no key should be learnt from them.
     heard.retain(|(_, opinion)| opinion.tonal >= 0.5);
-    let bias = settings.minor_share.map_or(0.0, |share| minor_bias(heard.iter().map(|it| it.1), share));
+    let bias = settings
+        .minor_share
+        .map_or(0.0, |share| minor_bias(heard.iter().map(|it| it.1), share));
 
     let mut ranked: Vec<(f32, Item)> = Vec::new();
     for (item, Opinion { scores, .. }) in heard {
-        let scores =
-            Key::ALL.map(|key| scores[key.index()] + if key.mode == Mode::Minor { bias } else { 0.0 });
-        let sureness = Target::from_scores(&scores, 1.0).keys.into_iter().fold(0.0, f32::max);
+        let scores = Key::ALL
+            .map(|key| scores[key.index()] + if key.mode == Mode::Minor { bias } else { 0.0 });
+        let sureness = Target::from_scores(&scores, 1.0)
+            .keys
+            .into_iter()
+            .fold(0.0, f32::max);
         ranked.push((
             sureness,
-            Item { target: Target::from_scores(&scores, settings.sharpen), ..item.clone() },
+            Item {
+                target: Target::from_scores(&scores, settings.sharpen),
+                ..item.clone()
+            },
         ));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -74,9 +93,15 @@ pub(crate) fn label(
 /// What to add to the scores of the minor keys for `share` of the clips to be minor.
 fn minor_bias(heard: impl Iterator<Item = Opinion>, share: f64) -> f32 {
     let best = |scores: &[f32]| scores.iter().copied().fold(f32::MIN, f32::max);
-    let mut leads: Vec<f32> = heard.map(|it| best(&it.scores[..12]) - best(&it.scores[12..])).collect();
+    let mut leads: Vec<f32> = heard
+        .map(|it| best(&it.scores[..12]) - best(&it.scores[12..]))
+        .collect();
     leads.sort_by(f32::total_cmp);
-    leads.get((share * leads.len() as f64) as usize).or(leads.last()).copied().unwrap_or(0.0)
+    leads
+        .get((share * leads.len() as f64) as usize)
+        .or(leads.last())
+        .copied()
+        .unwrap_or(0.0)
 }
 
 fn listen(model: &Model, clip: &Clip) -> Result<Opinion, Error> {
@@ -86,9 +111,16 @@ fn listen(model: &Model, clip: &Clip) -> Result<Opinion, Error> {
         let frames = clip.read(window)?;
         for semitones in SEMITONES {
             let cents = clip.tuning_cents() - 100.0 * semitones as f32;
-            let heard = model.classify(model.spec().front_end.features(frames.view(), cents).view())?;
+            let heard =
+                model.classify(model.spec().front_end.features(frames.view(), cents).view())?;
             let scores = transposed(&heard.keys, -semitones);
-            mean.add(weight, Opinion { scores, tonal: heard.tonal.unwrap_or(1.0) });
+            mean.add(
+                weight,
+                Opinion {
+                    scores,
+                    tonal: heard.tonal.unwrap_or(1.0),
+                },
+            );
         }
     }
     Ok(mean)

@@ -35,16 +35,29 @@ struct Run {
 
 impl Run {
     fn new() -> Self {
-        let (folder, recipe): (_, Recipe) = (TempDir::new().unwrap(), toml::from_str(RECIPE).unwrap());
+        let (folder, recipe): (_, Recipe) =
+            (TempDir::new().unwrap(), toml::from_str(RECIPE).unwrap());
         let mut sources = Sources::default();
-        recipe.music.as_ref().unwrap().add_to(&mut sources, Path::new(""), folder.path(), &|_| ()).unwrap();
+        recipe
+            .music
+            .as_ref()
+            .unwrap()
+            .add_to(&mut sources, Path::new(""), folder.path(), &|_| ())
+            .unwrap();
         sources.add_unlabelled(audio_files(&folder.path().join("music")).map(Result::unwrap));
-        Self { folder, recipe, sources }
+        Self {
+            folder,
+            recipe,
+            sources,
+        }
     }
 
     fn train(&self, threads: usize, observe: Observer) -> Result<Trained, Error> {
         let trainer = Trainer::new(self.recipe.clone(), self.folder.path())?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         pool.install(|| trainer.train(&self.sources, observe))
     }
 
@@ -58,7 +71,10 @@ fn a_model_learns_keys_that_it_has_not_heard() {
     let curve = Run::new().train(2, &|_| ()).unwrap().curve;
     let (first, last) = (curve[0], curve[curve.len() - 1]);
     // Guessing scores 10.4.
-    assert!(last.validation_score > 40.0 && last.validation_loss < first.validation_loss, "{curve:?}");
+    assert!(
+        last.validation_score > 40.0 && last.validation_loss < first.validation_loss,
+        "{curve:?}"
+    );
     assert_eq!((last.stage, last.step), (3, 10));
 }
 
@@ -69,8 +85,9 @@ fn only_the_seed_changes_the_model_not_threads_or_interruptions() {
 
     run.forget_checkpoints();
     for stop_at in [(1, 24), (3, 4)] {
-        let stop =
-            |event: Event| assert!(!matches!(event, Event::Validated(at) if (at.stage, at.step) == stop_at));
+        let stop = |event: Event| {
+            assert!(!matches!(event, Event::Validated(at) if (at.stage, at.step) == stop_at))
+        };
         assert!(catch_unwind(AssertUnwindSafe(|| run.train(3, &stop))).is_err());
     }
     let points = Mutex::new(Vec::new());
@@ -81,10 +98,16 @@ fn only_the_seed_changes_the_model_not_threads_or_interruptions() {
     };
     let resumed = run.train(2, &record).unwrap();
     assert_eq!(points.lock().unwrap()[0], (3, 5));
-    assert_eq!((resumed.model.fingerprint(), resumed.curve), (whole.model.fingerprint(), whole.curve));
+    assert_eq!(
+        (resumed.model.fingerprint(), resumed.curve),
+        (whole.model.fingerprint(), whole.curve)
+    );
 
     run.recipe.seed = 2;
-    assert_ne!(run.train(2, &|_| ()).unwrap().model.fingerprint(), whole.model.fingerprint());
+    assert_ne!(
+        run.train(2, &|_| ()).unwrap().model.fingerprint(),
+        whole.model.fingerprint()
+    );
 }
 
 #[test]
@@ -94,8 +117,17 @@ fn fine_tuning_starts_where_the_model_is() {
     let mut recipe = run.recipe.clone();
     recipe.stages.truncate(1);
     (recipe.stages[0].steps, recipe.stages[0].learning_rate) = (1, 0.0);
-    let trainer = Trainer::new(recipe, run.folder.path()).unwrap().starting_from(start.model.clone());
-    assert_eq!(trainer.train(&run.sources, &|_| ()).unwrap().model.fingerprint(), start.model.fingerprint());
+    let trainer = Trainer::new(recipe, run.folder.path())
+        .unwrap()
+        .starting_from(start.model.clone());
+    assert_eq!(
+        trainer
+            .train(&run.sources, &|_| ())
+            .unwrap()
+            .model
+            .fingerprint(),
+        start.model.fingerprint()
+    );
 }
 
 #[test]
@@ -105,20 +137,29 @@ fn what_is_missing_is_named() {
     fs::write(&sheet, "file,key\nlost.wav,C\nalso-lost.wav,D\n").unwrap();
     run.sources.add_labelled(Dataset::from_csv(&sheet).unwrap());
     let message = run.train(1, &|_| ()).unwrap_err().to_string();
-    assert!(message.starts_with("2 of the labelled files") && message.contains("lost.wav"), "{message}");
+    assert!(
+        message.starts_with("2 of the labelled files") && message.contains("lost.wav"),
+        "{message}"
+    );
 
     run.sources = Sources::default();
     assert!(matches!(run.train(1, &|_| ()), Err(Error::Nothing(_))));
 
     run.recipe.stages[0].batch = 0;
-    assert!(matches!(run.train(1, &|_| ()), Err(Error::OutOfRange { name: "batch", .. })));
+    assert!(matches!(
+        run.train(1, &|_| ()),
+        Err(Error::OutOfRange { name: "batch", .. })
+    ));
 }
 
 #[test]
 fn each_embedded_model_has_the_architecture_and_front_end_of_its_recipe() {
     for builtin in Builtin::ALL {
         let (recipe, model) = (Recipe::of(builtin), Model::builtin(builtin).unwrap());
-        assert_eq!(recipe.architecture.as_ref(), Some(&model.spec().architecture));
+        assert_eq!(
+            recipe.architecture.as_ref(),
+            Some(&model.spec().architecture)
+        );
         assert_eq!(recipe.front_end, model.spec().front_end);
     }
     Recipe::names().for_each(|name| Recipe::named(name).expect(name).check().unwrap());
@@ -130,7 +171,10 @@ fn the_published_recipes_have_the_published_settings() {
         assert_eq!(Recipe::named(name).unwrap().front_end, FrontEnd::paper());
     }
     let slides = Recipe::named("slides").unwrap();
-    assert_eq!(slides.architecture, Some(Architecture::Transformer(TransformerConfig::SLIDES)));
+    assert_eq!(
+        slides.architecture,
+        Some(Architecture::Transformer(TransformerConfig::SLIDES))
+    );
     assert_eq!(slides.front_end.transform, HpcpParams::slides().into());
 }
 
@@ -142,10 +186,14 @@ fn copies_teach_the_keys_that_the_pieces_lack_whether_audio_or_features_are_shif
     for (index, semitones) in [0, 0, 1, 3, 5, 6, 8, 11].into_iter().enumerate() {
         let hz = [48, 55, 60, 64]
             .map(|note| 440.0 * (f64::from(note + (semitones + 5) % 12 - 5 - 69) / 12.0).exp2());
-        let sample =
-            |n: usize| hz.iter().map(|hz| (TAU * hz * (n + index) as f64 / 8e3).sin() as f32 / 5.0).sum();
+        let sample = |n: usize| {
+            hz.iter()
+                .map(|hz| (TAU * hz * (n + index) as f64 / 8e3).sin() as f32 / 5.0)
+                .sum()
+        };
         let samples: Vec<f32> = (0..24_000).map(sample).collect();
-        tonica_audio::write_wav(folder.path().join(format!("{index}.wav")), &samples, 8_000).unwrap();
+        tonica_audio::write_wav(folder.path().join(format!("{index}.wav")), &samples, 8_000)
+            .unwrap();
         sheet += &format!(
             "{index}.wav,{},{}\n",
             Key::ALL[semitones as usize],
@@ -159,12 +207,25 @@ fn copies_teach_the_keys_that_the_pieces_lack_whether_audio_or_features_are_shif
     let score = |balancing, shift_audio| {
         let mut recipe = Recipe::named("paper-om3").unwrap();
         (recipe.balancing, recipe.shift_audio) = (balancing, shift_audio);
-        (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].crop_seconds) = (60, 12, 2.0);
-        let trained = Trainer::new(recipe, folder.path()).unwrap().train(&sources, &|_| ()).unwrap();
+        (
+            recipe.stages[0].steps,
+            recipe.stages[0].batch,
+            recipe.stages[0].crop_seconds,
+        ) = (60, 12, 2.0);
+        let trained = Trainer::new(recipe, folder.path())
+            .unwrap()
+            .train(&sources, &|_| ())
+            .unwrap();
         trained.curve.last().unwrap().validation_score
     };
     assert!(score(Balancing::None, false) < 30.0);
-    assert_eq!([score(Balancing::Balanced, false), score(Balancing::Balanced, true)], [100.0; 2]);
+    assert_eq!(
+        [
+            score(Balancing::Balanced, false),
+            score(Balancing::Balanced, true)
+        ],
+        [100.0; 2]
+    );
 }
 
 #[test]
@@ -172,7 +233,11 @@ fn a_transformer_learns_from_padded_clips_and_a_teacher() {
     let mut run = Run::new();
     let mut recipe = Recipe::of(Builtin::Transformer);
     (recipe.validation_share, recipe.teacher) = (0.25, Some("profile".into()));
-    (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].clip_beats) = (150, 8, Some(6));
+    (
+        recipe.stages[0].steps,
+        recipe.stages[0].batch,
+        recipe.stages[0].clip_beats,
+    ) = (150, 8, Some(6));
     run.recipe = recipe;
     let curve = run.train(2, &|_| ()).unwrap().curve;
     assert!(curve[curve.len() - 1].validation_score > 25.0, "{curve:?}");
@@ -182,16 +247,33 @@ fn a_transformer_learns_from_padded_clips_and_a_teacher() {
 fn fine_tuning_that_only_does_harm_gives_the_model_back() {
     let (run, start) = (Run::new(), Model::builtin(Builtin::Equivariant).unwrap());
     let mut recipe = Recipe::fine_tuning();
-    (recipe.stages[0].steps, recipe.stages[0].batch, recipe.stages[0].learning_rate) = (2, 2, 0.1);
-    let trainer = Trainer::new(recipe, run.folder.path()).unwrap().starting_from(start.clone());
-    assert_eq!(trainer.train(&run.sources, &|_| ()).unwrap().model.fingerprint(), start.fingerprint());
+    (
+        recipe.stages[0].steps,
+        recipe.stages[0].batch,
+        recipe.stages[0].learning_rate,
+    ) = (2, 2, 0.1);
+    let trainer = Trainer::new(recipe, run.folder.path())
+        .unwrap()
+        .starting_from(start.clone());
+    assert_eq!(
+        trainer
+            .train(&run.sources, &|_| ())
+            .unwrap()
+            .model
+            .fingerprint(),
+        start.fingerprint()
+    );
 }
 
 #[test]
 fn held_out_files_in_an_unlabelled_folder_are_not_labelled() {
     let labelled = Mutex::new(0);
     let count = |event: Event| {
-        if let Event::Started { task: "labelling", total } = event {
+        if let Event::Started {
+            task: "labelling",
+            total,
+        } = event
+        {
             *labelled.lock().unwrap() = total;
         }
     };
@@ -203,19 +285,35 @@ fn held_out_files_in_an_unlabelled_folder_are_not_labelled() {
 #[test]
 fn midi_pieces_that_any_corpus_tests_on_or_that_are_excluded_are_not_rendered() {
     let folder = TempDir::new().unwrap();
-    let midi = b"MThd\0\0\0\x06\0\0\0\x01\0\x18MTrk\0\0\0\x0c\0\x90\x3e\x60\x60\x80\x3e\0\0\xff\x2f\0";
+    let midi =
+        b"MThd\0\0\0\x06\0\0\0\x01\0\x18MTrk\0\0\0\x0c\0\x90\x3e\x60\x60\x80\x3e\0\0\xff\x2f\0";
     fs::write(folder.path().join("kept.mid"), midi).unwrap();
     // The other files do not exist, so rendering any of them fails.
     let rows = "kept.mid,D,train\ntested.mid,D,test\nshared.mid,D,train\nbanned.mid,D,train\n";
-    fs::write(folder.path().join("a.csv"), format!("file,key,split\n{rows}")).unwrap();
-    fs::write(folder.path().join("b.csv"), "file,key,split\nshared.mid,D,test\n").unwrap();
+    fs::write(
+        folder.path().join("a.csv"),
+        format!("file,key,split\n{rows}"),
+    )
+    .unwrap();
+    fs::write(
+        folder.path().join("b.csv"),
+        "file,key,split\nshared.mid,D,test\n",
+    )
+    .unwrap();
     let music = |exclude: &str| {
         let corpora = format!(
             "{{ labels = 'a.csv', excerpts = 4, exclude = [{exclude}] }}, {{ labels = 'b.csv', excerpts = 0 }}"
         );
-        let music: Music =
-            toml::from_str(&format!("seed = 1\nseconds = 2\ngenerated = 0\nmidi = [{corpora}]")).unwrap();
-        music.add_to(&mut Sources::default(), folder.path(), folder.path(), &|_| ())
+        let music: Music = toml::from_str(&format!(
+            "seed = 1\nseconds = 2\ngenerated = 0\nmidi = [{corpora}]"
+        ))
+        .unwrap();
+        music.add_to(
+            &mut Sources::default(),
+            folder.path(),
+            folder.path(),
+            &|_| (),
+        )
     };
     music("'banned'").unwrap();
     assert!(music("").unwrap_err().to_string().contains("banned.mid"));

@@ -4,7 +4,9 @@ mod opus;
 mod pcm;
 
 use symphonia::core::codecs::audio::well_known as id;
-use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::audio::{
+    AudioCodecId, AudioCodecParameters, AudioDecoder, AudioDecoderOptions,
+};
 use symphonia::core::packet::PacketRef;
 
 pub(crate) use pcm::{Endian, Pcm, SampleKind};
@@ -38,15 +40,21 @@ impl Codec {
             Spec::new(if rate == 0 { 48_000 } else { rate }, channels.count())?;
         }
         match params.codec {
-            id::CODEC_ID_MP1 | id::CODEC_ID_MP2 | id::CODEC_ID_MP3 => return Ok(Self::Mpeg(Box::default())),
+            id::CODEC_ID_MP1 | id::CODEC_ID_MP2 | id::CODEC_ID_MP3 => {
+                return Ok(Self::Mpeg(Box::default()));
+            }
             id::CODEC_ID_OPUS => return opus::Opus::new(&params).map(Self::Opus),
             id::CODEC_ID_AAC => select_aac_core(&mut params)?,
             _ => {}
         }
         let codecs = symphonia::default::get_codecs();
         if codecs.get_audio_decoder(params.codec).is_none() {
-            let known = UNSUPPORTED_NAMES.iter().find(|(codec, _)| *codec == params.codec);
-            return Err(known.map_or_else(Self::unknown, |known| Error::Unsupported(known.1.into())));
+            let known = UNSUPPORTED_NAMES
+                .iter()
+                .find(|(codec, _)| *codec == params.codec);
+            return Err(
+                known.map_or_else(Self::unknown, |known| Error::Unsupported(known.1.into()))
+            );
         }
         let decoder = codecs.make_audio_decoder(&params, &AudioDecoderOptions::default());
         decoder.map(Self::Symphonia).map_err(Error::from_symphonia)
@@ -57,16 +65,24 @@ impl Codec {
     }
 
     /// Appends the packet's samples to `out`. `None` means that it is damaged.
-    pub fn decode(&mut self, packet: &PacketRef<'_>, out: &mut Vec<f32>) -> Result<Option<Spec>, Error> {
+    pub fn decode(
+        &mut self,
+        packet: &PacketRef<'_>,
+        out: &mut Vec<f32>,
+    ) -> Result<Option<Spec>, Error> {
         match self {
             Self::Mpeg(mpeg) => {
-                let (_, Some((samples, spec))) = mpeg.decode(packet.data) else { return Ok(None) };
+                let (_, Some((samples, spec))) = mpeg.decode(packet.data) else {
+                    return Ok(None);
+                };
                 out.extend_from_slice(samples);
                 Ok(Some(spec))
             }
             Self::Opus(opus) => Ok(opus.decode(packet, out)),
             Self::Symphonia(decoder) => {
-                let Ok(audio) = decoder.decode_ref(packet) else { return Ok(None) };
+                let Ok(audio) = decoder.decode_ref(packet) else {
+                    return Ok(None);
+                };
                 let spec = Spec::new(audio.spec().rate(), audio.num_planes())?;
                 let start = out.len();
                 out.resize(start + audio.samples_interleaved(), 0.0);
@@ -82,11 +98,17 @@ impl Codec {
 /// An AudioSpecificConfig (ISO 14496-3, 1.6.2.1) starts with 5 bits of profile, 4 of rate and 4 of channels.
 fn select_aac_core(params: &mut AudioCodecParameters) -> Result<(), Error> {
     const LOW_COMPLEXITY: u8 = 2;
-    let Some(&[first, second, ..]) = params.extra_data.as_deref() else { return Ok(()) };
+    let Some(&[first, second, ..]) = params.extra_data.as_deref() else {
+        return Ok(());
+    };
     match first >> 3 {
         LOW_COMPLEXITY => {}
         5 | 29 => params.extra_data = Some([LOW_COMPLEXITY << 3 | first & 7, second & 0xf8].into()),
-        _ => return Err(Error::Unsupported("AAC in a profile other than LC or HE".into())),
+        _ => {
+            return Err(Error::Unsupported(
+                "AAC in a profile other than LC or HE".into(),
+            ));
+        }
     }
     let has_explicit_rate = first & 7 == 7 && second >> 7 == 1;
     if !has_explicit_rate && !matches!(second >> 3 & 15, 1 | 2) {
@@ -103,7 +125,10 @@ pub(crate) struct MpegCodec {
 
 impl Default for MpegCodec {
     fn default() -> Self {
-        Self { decoder: nanomp3::Decoder::new(), samples: [0.0; _] }
+        Self {
+            decoder: nanomp3::Decoder::new(),
+            samples: [0.0; _],
+        }
     }
 }
 
@@ -113,7 +138,10 @@ impl MpegCodec {
         let (used, frame) = self.decoder.decode(bytes, &mut self.samples);
         let audio = frame.ok().and_then(|frame| {
             let spec = Spec::new(frame.sample_rate, frame.channels.num().into()).ok()?;
-            Some((&self.samples[..frame.samples_produced * spec.channels()], spec))
+            Some((
+                &self.samples[..frame.samples_produced * spec.channels()],
+                spec,
+            ))
         });
         (used, audio)
     }

@@ -18,9 +18,13 @@ pub(crate) struct Opus {
 
 impl Opus {
     pub fn new(params: &AudioCodecParameters) -> Result<Self, Error> {
-        let head = params.extra_data.as_deref().and_then(|bytes| OpusHead::parse(bytes).ok());
-        let mut head =
-            head.or_else(|| plain_head(params)).ok_or(Error::Damaged("its Opus header is missing"))?;
+        let head = params
+            .extra_data
+            .as_deref()
+            .and_then(|bytes| OpusHead::parse(bytes).ok());
+        let mut head = head
+            .or_else(|| plain_head(params))
+            .ok_or(Error::Damaged("its Opus header is missing"))?;
         if head.version == 0 {
             // Version 0 is MP4's `dOps` box, which is big-endian.
             head.pre_skip = head.pre_skip.swap_bytes();
@@ -29,9 +33,12 @@ impl Opus {
         let spec = Spec::new(RATE, head.channel_count.into())?;
         let (streams, coupled, mapping) = match &head.channel_mapping {
             ChannelMapping::Family0 => (1, head.channel_count - 1, &[0, 1][..spec.channels()]),
-            ChannelMapping::Table { stream_count, coupled_count, mapping, .. } => {
-                (*stream_count, *coupled_count, &mapping[..])
-            }
+            ChannelMapping::Table {
+                stream_count,
+                coupled_count,
+                mapping,
+                ..
+            } => (*stream_count, *coupled_count, &mapping[..]),
         };
         Ok(Self {
             decoder: MultistreamDecoder::with_rate(RATE, streams.into(), coupled.into(), mapping),
@@ -47,15 +54,23 @@ impl Opus {
         let frames = samples.len() / channels;
         let start = self.pre_skip.min(frames);
         self.pre_skip -= start;
-        let end = frames.saturating_sub(packet.trim_end.get() as usize).max(start);
-        out.extend(samples[start * channels..end * channels].iter().map(|sample| sample * self.gain));
+        let end = frames
+            .saturating_sub(packet.trim_end.get() as usize)
+            .max(start);
+        out.extend(
+            samples[start * channels..end * channels]
+                .iter()
+                .map(|sample| sample * self.gain),
+        );
         Some(self.spec)
     }
 }
 
 /// CAF stores no `OpusHead`, and mono or stereo needs none.
 fn plain_head(params: &AudioCodecParameters) -> Option<OpusHead> {
-    let channel_count @ 1..=2 = params.channels.as_ref()?.count() else { return None };
+    let channel_count @ 1..=2 = params.channels.as_ref()?.count() else {
+        return None;
+    };
     Some(OpusHead {
         version: 1,
         channel_count: channel_count as u8,

@@ -39,24 +39,37 @@ impl Pcm {
         use Endian::{Big, Little};
         use SampleKind::{Float, Signed, Unsigned};
         let decode: fn(&[u8], &mut Vec<f32>) = match (kind, width, endian) {
-            (Unsigned, 1, _) => |bytes, out| map(bytes, out, |[byte]| f32::from(byte) / 128.0 - 1.0),
+            (Unsigned, 1, _) => {
+                |bytes, out| map(bytes, out, |[byte]| f32::from(byte) / 128.0 - 1.0)
+            }
             (Signed, 1, _) => |bytes, out| map(bytes, out, |[byte]| from_i32([byte, 0, 0, 0])),
             (Signed, 2, Little) => {
                 |bytes, out| map(bytes, out, |s| f32::from(i16::from_le_bytes(s)) / 32768.0)
             }
-            (Signed, 2, Big) => |bytes, out| map(bytes, out, |s| f32::from(i16::from_be_bytes(s)) / 32768.0),
+            (Signed, 2, Big) => {
+                |bytes, out| map(bytes, out, |s| f32::from(i16::from_be_bytes(s)) / 32768.0)
+            }
             (Signed, 3, Little) => |bytes, out| map(bytes, out, |[c, b, a]| from_i32([a, b, c, 0])),
             (Signed, 3, Big) => |bytes, out| map(bytes, out, |[a, b, c]| from_i32([a, b, c, 0])),
-            (Signed, 4, Little) => |bytes, out| map(bytes, out, |[d, c, b, a]| from_i32([a, b, c, d])),
-            (Signed, 4, Big) => |bytes, out| map(bytes, out, from_i32),
-            (Signed, 8, Little) => {
-                |bytes, out| map(bytes, out, |s| i64::from_le_bytes(s) as f32 / i64::MAX as f32)
+            (Signed, 4, Little) => {
+                |bytes, out| map(bytes, out, |[d, c, b, a]| from_i32([a, b, c, d]))
             }
+            (Signed, 4, Big) => |bytes, out| map(bytes, out, from_i32),
+            (Signed, 8, Little) => |bytes, out| {
+                map(bytes, out, |s| {
+                    i64::from_le_bytes(s) as f32 / i64::MAX as f32
+                })
+            },
             (Float, 4, Little) => |bytes, out| map(bytes, out, f32::from_le_bytes),
             (Float, 4, Big) => |bytes, out| map(bytes, out, f32::from_be_bytes),
             (Float, 8, Little) => |bytes, out| map(bytes, out, |s| f64::from_le_bytes(s) as f32),
             (Float, 8, Big) => |bytes, out| map(bytes, out, |s| f64::from_be_bytes(s) as f32),
-            _ => return Err(Error::Unsupported(format!("{}-bit {kind:?} PCM", width * 8))),
+            _ => {
+                return Err(Error::Unsupported(format!(
+                    "{}-bit {kind:?} PCM",
+                    width * 8
+                )));
+            }
         };
         Ok(Self { width, decode })
     }

@@ -19,7 +19,11 @@ pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
     let rate = Big.read(&common[10..18]) as f64 * 2f64.powi(exponent);
     let spec = Spec::new(rate.round() as u32, Big.read(&common[..2]) as usize)?;
     let width = Big.read(&common[6..8]).div_ceil(8) as usize;
-    let compression = if has_compression { &common[18..22] } else { b"NONE" };
+    let compression = if has_compression {
+        &common[18..22]
+    } else {
+        b"NONE"
+    };
     let encoding = match &compression.to_ascii_lowercase()[..] {
         b"none" | b"twos" => Encoding::linear(spec, Signed, width, Big),
         b"sowt" => Encoding::linear(spec, Signed, width, Little),
@@ -31,7 +35,14 @@ pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
         b"alaw" => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
         b"ulaw" => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
         b"ima4" => Encoding::apple_adpcm(spec),
-        _ => Err(Error::Unsupported(format!("AIFF-C compression '{}'", compression.escape_ascii()))),
+        _ => Err(Error::Unsupported(format!(
+            "AIFF-C compression '{}'",
+            compression.escape_ascii()
+        ))),
     }?;
-    Ok(Layout { spec, encoding, declared_bytes: size.saturating_sub(8 + offset) })
+    Ok(Layout {
+        spec,
+        encoding,
+        declared_bytes: size.saturating_sub(8 + offset),
+    })
 }

@@ -22,5 +22,9 @@ pub(crate) fn au(input: &mut Input) -> Result<Layout, Error> {
         27 => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
         _ => Err(Error::Unsupported(format!("AU encoding {code}"))),
     }?;
-    Ok(Layout { spec, encoding, declared_bytes: size })
+    Ok(Layout {
+        spec,
+        encoding,
+        declared_bytes: size,
+    })
 }

@@ -30,12 +30,16 @@ pub(super) fn find_data(
         body[..start.len()].copy_from_slice(start);
 
         if id == *data_id {
-            let size = rf64_size.filter(|_| size == u64::from(u32::MAX)).unwrap_or(size);
+            let size = rf64_size
+                .filter(|_| size == u64::from(u32::MAX))
+                .unwrap_or(size);
             if let Some(format) = format {
                 return Ok((format, size));
             }
             if !input.is_seekable() {
-                return Err(Error::Unsupported("piped audio whose format follows its samples".into()));
+                return Err(Error::Unsupported(
+                    "piped audio whose format follows its samples".into(),
+                ));
             }
             early_data = Some((input.position(), size));
         } else if id == *format_id {
@@ -47,7 +51,9 @@ pub(super) fn find_data(
         } else if &id == b"ds64" {
             rf64_size = Some(endian.read(&body[8..16]));
         } else if id == [0; 4] {
-            return Err(Error::Damaged("its header is blank where the audio should be"));
+            return Err(Error::Damaged(
+                "its header is blank where the audio should be",
+            ));
         }
         input.skip(size)?;
         // Some writers forget the padding after a chunk of odd size.
@@ -59,10 +65,16 @@ pub(super) fn find_data(
 
 /// Whether `bytes` start like a chunk or tag, rather than like samples.
 pub(crate) fn starts_chunk(bytes: &[u8]) -> bool {
-    let Some((id, rest)) = bytes.split_first_chunk::<4>() else { return false };
-    let is_name = id.iter().all(|&byte| byte.is_ascii_alphanumeric() || b" _".contains(&byte));
+    let Some((id, rest)) = bytes.split_first_chunk::<4>() else {
+        return false;
+    };
+    let is_name = id
+        .iter()
+        .all(|&byte| byte.is_ascii_alphanumeric() || b" _".contains(&byte));
     // What follows the audio is under 16 MiB, so one end of its size is zero.
     let is_small = matches!(rest, [0, _, _, _, ..] | [_, _, _, 0, ..]);
     (is_name && is_small)
-        || [&b"ID3"[..], b"id3 ", b"TAG", b"APETAGEX"].iter().any(|tag| bytes.starts_with(tag))
+        || [&b"ID3"[..], b"id3 ", b"TAG", b"APETAGEX"]
+            .iter()
+            .any(|tag| bytes.starts_with(tag))
 }

@@ -13,7 +13,9 @@ mod wav;
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, well_known as id};
 
-pub(crate) use self::{aiff::aiff, au::au, caf::caf, chunks::starts_chunk, mp4::uncut_mp4_len, wav::wav};
+pub(crate) use self::{
+    aiff::aiff, au::au, caf::caf, chunks::starts_chunk, mp4::uncut_mp4_len, wav::wav,
+};
 use crate::Error;
 use crate::codec::{Codec, Endian, Pcm, SampleKind};
 use crate::decoder::CHUNK_FRAMES;
@@ -72,6 +74,10 @@ impl Encoding {
             .with_channels(Channels::Discrete(spec.channels() as u16))
             .with_frames_per_block(block_frames as u64)
             .with_max_frames_per_packet((CHUNK_FRAMES + block_frames) as u64);
-        Ok(Self { block_bytes, block_frames, decoder: BlockDecoder::Coded(Codec::new(params)?) })
+        Ok(Self {
+            block_bytes,
+            block_frames,
+            decoder: BlockDecoder::Coded(Codec::new(params)?),
+        })
     }
 }

@@ -8,7 +8,9 @@ use crate::input::Input;
 
 /// The length that a cut-off MP4 file should have had, or `None` if it is whole. Rewinds `input`.
 pub(crate) fn uncut_mp4_len(input: &mut Input) -> Result<Option<u64>, Error> {
-    let Some(file_len) = input.byte_len() else { return Ok(None) };
+    let Some(file_len) = input.byte_len() else {
+        return Ok(None);
+    };
     let mut uncut_len = None;
     while let Some(&header) = input.peek(16)?.first_chunk::<16>() {
         let size = match Big.read(&header[..4]) {

@@ -10,23 +10,40 @@ const EXTENSIBLE: usize = 0xfffe;
 
 /// Reads a RIFF, RIFX, RF64 or BW64 header. `None` means that it wraps a stream of MPEG audio.
 pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
-    let endian = if input.peek(4)? == b"RIFX" { Endian::Big } else { Endian::Little };
+    let endian = if input.peek(4)? == b"RIFX" {
+        Endian::Big
+    } else {
+        Endian::Little
+    };
     let (format, declared_bytes) = chunks::find_data(input, endian, b"fmt ", b"data")?;
     let short = |offset: usize| endian.read(&format[offset..offset + 2]) as usize;
     // The extensible form repeats the tag at the start of its GUID. Its speaker mask is not needed.
-    let tag = if short(0) == EXTENSIBLE { short(24) } else { short(0) };
+    let tag = if short(0) == EXTENSIBLE {
+        short(24)
+    } else {
+        short(0)
+    };
     let spec = Spec::new(endian.read(&format[4..8]) as u32, short(2))?;
     let (channels, block_bytes, least_width) = (spec.channels(), short(12), short(14).div_ceil(8));
 
     // Samples can lie in wider slots, as 24 bits in 4 bytes. Any other block size is a mistake.
-    let width = if least_width == 3 && block_bytes == 4 * channels { 4 } else { least_width };
+    let width = if least_width == 3 && block_bytes == 4 * channels {
+        4
+    } else {
+        least_width
+    };
     let adpcm = |codec, header_bytes: usize, header_frames: usize| {
         if short(14) != 4 {
             return Err(Error::Unsupported(format!("{}-bit ADPCM", short(14))));
         }
         let body = block_bytes.checked_sub(header_bytes * channels);
         let body = body.ok_or(Error::Damaged("its ADPCM blocks are too small"))?;
-        Encoding::coded(spec, codec, block_bytes, body * 2 / channels + header_frames)
+        Encoding::coded(
+            spec,
+            codec,
+            block_bytes,
+            body * 2 / channels + header_frames,
+        )
     };
     let encoding = match tag {
         0x01 if width == 1 => Encoding::linear(spec, SampleKind::Unsigned, width, endian),
@@ -37,9 +54,16 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
         0x07 => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
         0x11 => adpcm(id::CODEC_ID_ADPCM_IMA_WAV, 4, 1),
         0x50 | 0x55 => return Ok(None),
-        _ => Err(Error::Unsupported(format!("{} in WAV (format {tag:#06x})", codec_name(tag)))),
+        _ => Err(Error::Unsupported(format!(
+            "{} in WAV (format {tag:#06x})",
+            codec_name(tag)
+        ))),
     }?;
-    Ok(Some(Layout { spec, encoding, declared_bytes }))
+    Ok(Some(Layout {
+        spec,
+        encoding,
+        declared_bytes,
+    }))
 }
 
 fn codec_name(tag: usize) -> &'static str {

@@ -29,23 +29,31 @@ struct Header {
 
 impl Header {
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let &[0xff, flags, a, b, c, d, ..] = bytes else { return None };
+        let &[0xff, flags, a, b, c, d, ..] = bytes else {
+            return None;
+        };
         let (profile, rate, channels) = ((a >> 6) + 1, a >> 2 & 15, (a & 1) << 2 | b >> 6);
         let header_bytes = if flags & 1 == 0 { 9 } else { 7 };
         let frame_bytes = usize::from(b & 3) << 11 | usize::from(c) << 3 | usize::from(d >> 5);
         let config = [profile << 3 | rate >> 1, rate << 7 | channels << 3];
         let is_valid = flags & 0xf6 == 0xf0 && rate < 13 && frame_bytes > header_bytes;
-        is_valid.then_some(Self { config, header_bytes, frame_bytes })
+        is_valid.then_some(Self {
+            config,
+            header_bytes,
+            frame_bytes,
+        })
     }
 }
 
 /// The offset of the first run of frames.
 pub(crate) fn find_adts(bytes: &[u8]) -> Option<usize> {
     (0..bytes.len()).find(|&start| {
-        let Some(first) = Header::parse(&bytes[start..]) else { return false };
+        let Some(first) = Header::parse(&bytes[start..]) else {
+            return false;
+        };
         let next = |offset: usize, _| {
-            let header =
-                Header::parse(bytes.get(offset..)?).filter(|header| header.config == first.config)?;
+            let header = Header::parse(bytes.get(offset..)?)
+                .filter(|header| header.config == first.config)?;
             Some(offset + header.frame_bytes)
         };
         (0..SYNC_FRAMES).try_fold(start, next).is_some()
@@ -100,17 +108,24 @@ impl Source for Adts {
                 Some((config, codec)) if *config == header.config => codec,
                 stale => {
                     let mut params = AudioCodecParameters::new();
-                    params.for_codec(CODEC_ID_AAC).with_extra_data(header.config.into());
+                    params
+                        .for_codec(CODEC_ID_AAC)
+                        .with_extra_data(header.config.into());
                     &mut stale.insert((header.config, Codec::new(params)?)).1
                 }
             };
-            let Some(body) =
-                self.input.peek(header.frame_bytes)?.get(header.header_bytes..header.frame_bytes)
+            let Some(body) = self
+                .input
+                .peek(header.frame_bytes)?
+                .get(header.header_bytes..header.frame_bytes)
             else {
                 warnings.add(Warning::Truncated);
                 break;
             };
-            let spec = codec.decode(&PacketRef::new(0, Timestamp::ZERO, Duration::new(1024), body), out)?;
+            let spec = codec.decode(
+                &PacketRef::new(0, Timestamp::ZERO, Duration::new(1024), body),
+                out,
+            )?;
             self.input.consume(header.frame_bytes);
             if spec.is_some() {
                 return Ok(spec);

@@ -47,20 +47,35 @@ impl Track {
         tracks.sort_by_key(|track| !track.flags.contains(TrackFlags::DEFAULT));
         let mut first_error = None;
         for track in tracks {
-            let Some(params) = track.codec_params.as_ref().and_then(|params| params.audio()) else {
+            let Some(params) = track
+                .codec_params
+                .as_ref()
+                .and_then(|params| params.audio())
+            else {
                 continue;
             };
             match Codec::new(params.clone()) {
                 Ok(codec) => {
-                    return Ok(Self { id: track.id, codec, declared_frames: track.num_frames, end: None });
+                    return Ok(Self {
+                        id: track.id,
+                        codec,
+                        declared_frames: track.num_frames,
+                        end: None,
+                    });
                 }
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
         // A track of a kind that the reader does not know may well be audio.
-        let has_unknown = reader.tracks().iter().any(|track| track.codec_params.is_none());
-        let otherwise =
-            if has_unknown || reader.tracks().is_empty() { Codec::unknown() } else { Error::NoAudio };
+        let has_unknown = reader
+            .tracks()
+            .iter()
+            .any(|track| track.codec_params.is_none());
+        let otherwise = if has_unknown || reader.tracks().is_empty() {
+            Codec::unknown()
+        } else {
+            Error::NoAudio
+        };
         Err(first_error.unwrap_or(otherwise))
     }
 }
@@ -69,9 +84,18 @@ impl Container {
     pub fn new(input: Input) -> Result<Self, Error> {
         let stream = MediaSourceStream::new(Box::new(input), Default::default());
         let reader = symphonia::default::get_probe()
-            .probe(&Default::default(), stream, Default::default(), Default::default())
+            .probe(
+                &Default::default(),
+                stream,
+                Default::default(),
+                Default::default(),
+            )
             .map_err(Error::from_symphonia)?;
-        Ok(Self { track: Track::choose(&*reader)?, reader, latest: Timestamp::ZERO })
+        Ok(Self {
+            track: Track::choose(&*reader)?,
+            reader,
+            latest: Timestamp::ZERO,
+        })
     }
 
     fn next_packet(&mut self, warnings: &mut Warnings) -> Result<Option<Packet>, Error> {
@@ -115,13 +139,17 @@ impl Container {
     /// How far the track is from its declared end, where timestamps count frames.
     fn missing_frames(&self) -> i64 {
         let declared = self.track.declared_frames.unwrap_or(0);
-        i64::try_from(declared).unwrap_or(i64::MAX).saturating_sub(self.track.end.unwrap_or(0))
+        i64::try_from(declared)
+            .unwrap_or(i64::MAX)
+            .saturating_sub(self.track.end.unwrap_or(0))
     }
 
     /// How far the latest packet of any track is from the declared end of the file.
     fn missing_seconds(&self) -> f64 {
         let media = self.reader.media_info();
-        let Some((time_base, duration)) = media.time_base.zip(media.duration) else { return 0.0 };
+        let Some((time_base, duration)) = media.time_base.zip(media.duration) else {
+            return 0.0;
+        };
         time_base.calc_duration_saturating(duration).as_secs_f64()
             - time_base.calc_time_saturating(self.latest).as_secs_f64()
     }
@@ -129,8 +157,12 @@ impl Container {
     /// The FLAC and Ogg readers quietly drop what fails its checksum, which leaves a gap in the timestamps.
     fn note_gap(&mut self, packet: &Packet, warnings: &mut Warnings) {
         let start = packet.pts.get();
-        let last_end = self.track.end.replace(start.saturating_add_unsigned(packet.block_dur().get()));
-        let counts_frames = [FORMAT_ID_FLAC, FORMAT_ID_OGG].contains(&self.reader.format_info().format);
+        let last_end = self
+            .track
+            .end
+            .replace(start.saturating_add_unsigned(packet.block_dur().get()));
+        let counts_frames =
+            [FORMAT_ID_FLAC, FORMAT_ID_OGG].contains(&self.reader.format_info().format);
         if counts_frames && last_end.is_some_and(|end| start.saturating_sub(end) > MIN_GAP_FRAMES) {
             warnings.add_damaged_packet();
         }
@@ -141,7 +173,9 @@ impl Source for Container {
     fn read(&mut self, out: &mut Vec<f32>, warnings: &mut Warnings) -> Result<Option<Spec>, Error> {
         let len = out.len();
         for _ in 0..MAX_FRUITLESS_PACKETS {
-            let Some(packet) = self.next_packet(warnings)? else { return Ok(None) };
+            let Some(packet) = self.next_packet(warnings)? else {
+                return Ok(None);
+            };
             self.latest = self.latest.max(packet.pts);
             if packet.track_id != self.track.id {
                 continue;
@@ -153,6 +187,8 @@ impl Source for Container {
                 None => warnings.add_damaged_packet(),
             }
         }
-        Err(Error::Damaged("over a million packets in a row hold no audio"))
+        Err(Error::Damaged(
+            "over a million packets in a row hold no audio",
+        ))
     }
 }

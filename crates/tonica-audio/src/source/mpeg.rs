@@ -51,7 +51,14 @@ impl Mpeg {
             let tag_end = frame.offset + frame.data.len();
             input.consume(tag_end);
         }
-        Ok(Self { input, codec: MpegCodec::default(), position: 0, last_frame_bytes: 0, delay, padding })
+        Ok(Self {
+            input,
+            codec: MpegCodec::default(),
+            position: 0,
+            last_frame_bytes: 0,
+            delay,
+            padding,
+        })
     }
 }
 
@@ -62,17 +69,26 @@ impl Source for Mpeg {
         loop {
             let window = self.input.peek(WINDOW_BYTES)?;
             let is_last = window.len() < WINDOW_BYTES;
-            let window = if is_last { nanomp3::strip_trailing_tags(window) } else { window };
+            let window = if is_last {
+                nanomp3::strip_trailing_tags(window)
+            } else {
+                window
+            };
             let (used, audio) = self.codec.decode(window);
             if skipped_damage.is_none() && (audio.is_none() || used > MAX_FRAME_BYTES) {
                 skipped_damage = Some(self.position > 0 && !holds_tag(&window[..used]));
             }
             if let Some((samples, spec)) = audio {
                 let frames = (samples.len() / spec.channels()) as u64;
-                let index = |at: u64| at.saturating_sub(self.position).min(frames) as usize * spec.channels();
+                let index = |at: u64| {
+                    at.saturating_sub(self.position).min(frames) as usize * spec.channels()
+                };
                 // Audio past the declared end is another file, joined on.
-                let end =
-                    if self.position < self.padding.end { index(self.padding.start) } else { samples.len() };
+                let end = if self.position < self.padding.end {
+                    index(self.padding.start)
+                } else {
+                    samples.len()
+                };
                 out.extend_from_slice(&samples[index(self.delay).min(end)..end]);
                 self.position += frames;
                 self.last_frame_bytes = used;
@@ -98,11 +114,17 @@ impl Source for Mpeg {
                 return Ok(None);
             }
             // The far half of a window of junk is searched again, in case frames start near its edge.
-            self.input.consume(if is_last { used } else { used.clamp(1, WINDOW_BYTES / 2) });
+            self.input.consume(if is_last {
+                used
+            } else {
+                used.clamp(1, WINDOW_BYTES / 2)
+            });
         }
     }
 }
 
 fn holds_tag(bytes: &[u8]) -> bool {
-    bytes.windows(4).any(|bytes| matches!(bytes, [b'I', b'D', b'3', 2..=4] | [b'T', b'A', b'G', _]))
+    bytes
+        .windows(4)
+        .any(|bytes| matches!(bytes, [b'I', b'D', b'3', 2..=4] | [b'T', b'A', b'G', _]))
 }

@@ -23,7 +23,11 @@ pub(crate) struct Raw {
 
 impl Raw {
     pub fn new(input: Input, layout: Layout) -> Self {
-        Self { input, remaining: Some(layout.declared_bytes), layout }
+        Self {
+            input,
+            remaining: Some(layout.declared_bytes),
+            layout,
+        }
     }
 
     /// Programs that write to a pipe declare nothing, or a size near 2 or 4 GiB.
@@ -34,7 +38,11 @@ impl Raw {
     /// Whether more audio follows the declared end, which is `remaining` bytes ahead.
     fn overruns(&mut self, remaining: usize, warnings: &mut Warnings) -> Result<bool, Error> {
         let is_placeholder = self.size_is_placeholder();
-        let after = self.input.peek(remaining + MIN_OVERRUN_BYTES)?.get(remaining..).unwrap_or_default();
+        let after = self
+            .input
+            .peek(remaining + MIN_OVERRUN_BYTES)?
+            .get(remaining..)
+            .unwrap_or_default();
         let after_padding = after.strip_prefix(&[0]).unwrap_or(after);
         if starts_chunk(after_padding) {
             return Ok(false);
@@ -49,16 +57,23 @@ impl Raw {
 
 impl Source for Raw {
     fn read(&mut self, out: &mut Vec<f32>, warnings: &mut Warnings) -> Result<Option<Spec>, Error> {
-        let (block_bytes, block_frames) =
-            (self.layout.encoding.block_bytes, self.layout.encoding.block_frames);
-        if let Some(remaining) = self.remaining.filter(|&remaining| remaining < block_bytes as u64) {
+        let (block_bytes, block_frames) = (
+            self.layout.encoding.block_bytes,
+            self.layout.encoding.block_frames,
+        );
+        if let Some(remaining) = self
+            .remaining
+            .filter(|&remaining| remaining < block_bytes as u64)
+        {
             if !self.overruns(remaining as usize, warnings)? {
                 return Ok(None);
             }
             self.remaining = None;
         }
         let wanted = (CHUNK_FRAMES.div_ceil(block_frames) * block_bytes) as u64;
-        let bytes = self.input.peek(self.remaining.unwrap_or(wanted).min(wanted) as usize)?;
+        let bytes = self
+            .input
+            .peek(self.remaining.unwrap_or(wanted).min(wanted) as usize)?;
         let blocks = bytes.len() / block_bytes;
         if blocks == 0 {
             if self.remaining.is_some() && !self.size_is_placeholder() {
@@ -71,7 +86,10 @@ impl Source for Raw {
             BlockDecoder::Linear(pcm) => (pcm.decode)(bytes, out),
             BlockDecoder::Coded(codec) => {
                 let frames = Duration::new((blocks * block_frames) as u64);
-                if codec.decode(&PacketRef::new(0, Timestamp::ZERO, frames, bytes), out)?.is_none() {
+                if codec
+                    .decode(&PacketRef::new(0, Timestamp::ZERO, frames, bytes), out)?
+                    .is_none()
+                {
                     warnings.add_damaged_packet();
                 }
             }

@@ -36,7 +36,12 @@ pub const FIXTURES: &[(&str, u32)] = &[
 ];
 
 pub fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)).unwrap()
+    std::fs::read(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/fixtures")
+            .join(name),
+    )
+    .unwrap()
 }
 
 pub fn pipe(bytes: &[u8]) -> Result<Decoder, Error> {
@@ -59,12 +64,17 @@ pub fn read_all(decoder: Result<Decoder, Error>) -> Result<(Audio, Vec<Warning>)
 #[track_caller]
 pub fn decode(bytes: &[u8]) -> (Audio, Vec<Warning>) {
     let from_file = read_all(file(bytes)).unwrap();
-    assert!(from_file == read_all(pipe(bytes)).unwrap(), "a file and a pipe differ");
+    assert!(
+        from_file == read_all(pipe(bytes)).unwrap(),
+        "a file and a pipe differ"
+    );
     from_file
 }
 
 pub fn tone(rate: u32, frames: usize) -> Vec<f32> {
-    (0..frames).map(|index| (0.5 * (TAU * 440.0 * index as f64 / f64::from(rate)).sin()) as f32).collect()
+    (0..frames)
+        .map(|index| (0.5 * (TAU * 440.0 * index as f64 / f64::from(rate)).sin()) as f32)
+        .collect()
 }
 
 /// Asserts that the middle half is the tone, in any phase, and little else.
@@ -73,18 +83,31 @@ pub fn assert_tone(samples: &[f32], rate: u32, name: &str) {
     let middle = &samples[samples.len() / 4..samples.len() * 3 / 4];
     let mean = |weight: &dyn Fn(f64, f64) -> f64| {
         let phase = |index| TAU * 440.0 * index as f64 / f64::from(rate);
-        let terms = middle.iter().enumerate().map(|(index, &sample)| weight(phase(index), sample.into()));
+        let terms = middle
+            .iter()
+            .enumerate()
+            .map(|(index, &sample)| weight(phase(index), sample.into()));
         terms.sum::<f64>() / middle.len() as f64
     };
-    let amplitude = 2.0 * mean(&|phase, x| x * phase.sin()).hypot(mean(&|phase, x| x * phase.cos()));
+    let amplitude =
+        2.0 * mean(&|phase, x| x * phase.sin()).hypot(mean(&|phase, x| x * phase.cos()));
     let share_of_power = amplitude.powi(2) / 2.0 / mean(&|_, x| x * x);
-    assert!((amplitude - 0.5).abs() < 0.04, "{name}: amplitude {amplitude}");
-    assert!(share_of_power > 0.98, "{name}: the tone has {share_of_power} of the power");
+    assert!(
+        (amplitude - 0.5).abs() < 0.04,
+        "{name}: amplitude {amplitude}"
+    );
+    assert!(
+        share_of_power > 0.98,
+        "{name}: the tone has {share_of_power} of the power"
+    );
 }
 
 pub fn largest_difference(a: &[f32], b: &[f32]) -> f32 {
     assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - b).abs())
+        .fold(0.0, f32::max)
 }
 
 /// A WAV file with a 44-byte header. `tag` is 1 for integers and 3 for floats.
@@ -108,5 +131,14 @@ pub fn wav(tag: u16, bits: u16, channels: u16, rate: u32, data: &[u8]) -> Vec<u8
 }
 
 pub fn float_wav(channels: u16, rate: u32, samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
-    wav(3, 32, channels, rate, &samples.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<_>>())
+    wav(
+        3,
+        32,
+        channels,
+        rate,
+        &samples
+            .into_iter()
+            .flat_map(f32::to_le_bytes)
+            .collect::<Vec<_>>(),
+    )
 }

@@ -48,17 +48,31 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let examples = super::open(&args.datasets)?.examples;
     // Without the audio, each row stands for different audio.
-    let splits: Vec<Split> = assign_splits(&examples.iter().zip(0..).collect::<Vec<_>>(), 0.0, args.seed);
-    let pieces: Vec<_> = examples.iter().map(|example| example.key).zip(splits).collect();
+    let splits: Vec<Split> = assign_splits(
+        &examples.iter().zip(0..).collect::<Vec<_>>(),
+        0.0,
+        args.seed,
+    );
+    let pieces: Vec<_> = examples
+        .iter()
+        .map(|example| example.key)
+        .zip(splits)
+        .collect();
     let plan = BalancePlan::new(args.strategy, &pieces, args.seed);
     tell_shortfall(&plan);
     if let Some(path) = &args.copies {
-        check_writable(path, super::sheets(&args.datasets).chain(examples.iter().map(|it| it.path.clone())))?;
+        check_writable(
+            path,
+            super::sheets(&args.datasets).chain(examples.iter().map(|it| it.path.clone())),
+        )?;
         write_file(path, |out| {
             write_csv_row(out, ["file", "semitones", "key"])?;
             for copy in &plan.copies {
                 let file = csv_text(&examples[copy.source].path.to_string_lossy());
-                write_csv_row(out, [file, copy.semitones.to_string(), copy.key.to_string()])?;
+                write_csv_row(
+                    out,
+                    [file, copy.semitones.to_string(), copy.key.to_string()],
+                )?;
             }
             Ok(())
         })?;
@@ -71,13 +85,28 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(write_json_line(&mut out, &fields)?);
     }
     let mut row = |name: &str, before: usize, after: usize, farthest: &str| {
-        writeln!(out, "{name:9} {before:7} {:7} {after:7} {farthest:>15}", after - before)
+        writeln!(
+            out,
+            "{name:9} {before:7} {:7} {after:7} {farthest:>15}",
+            after - before
+        )
     };
-    writeln!(io::stdout(), "Key        Pieces  Copies   Total  Farthest shift")?;
+    writeln!(
+        io::stdout(),
+        "Key        Pieces  Copies   Total  Farthest shift"
+    )?;
     for key in Key::ALL {
-        let farthest =
-            plan.copies.iter().rfind(|copy| copy.key == key).map(|copy| format!("{:+}", copy.semitones));
-        row(&key.to_string(), plan.before[key], plan.after[key], &farthest.unwrap_or_default())?;
+        let farthest = plan
+            .copies
+            .iter()
+            .rfind(|copy| copy.key == key)
+            .map(|copy| format!("{:+}", copy.semitones));
+        row(
+            &key.to_string(),
+            plan.before[key],
+            plan.after[key],
+            &farthest.unwrap_or_default(),
+        )?;
     }
     Ok(row("All", plan.before.total(), plan.after.total(), "")?)
 }

@@ -37,12 +37,20 @@ pub fn open(paths: &[PathBuf]) -> Result<Dataset> {
     for path in paths {
         let mut dataset = Dataset::open(path)?;
         for example in &mut dataset.examples {
-            example.dataset.get_or_insert_with(|| path.display().to_string());
+            example
+                .dataset
+                .get_or_insert_with(|| path.display().to_string());
         }
-        let reasons: Vec<_> =
-            skipped_by_reason(&dataset).iter().map(|(why, count)| format!("{count} ({why})")).collect();
+        let reasons: Vec<_> = skipped_by_reason(&dataset)
+            .iter()
+            .map(|(why, count)| format!("{count} ({why})"))
+            .collect();
         if !reasons.is_empty() {
-            note(format_args!("note: {}: skipped {}", path.display(), reasons.join(", ")));
+            note(format_args!(
+                "note: {}: skipped {}",
+                path.display(),
+                reasons.join(", ")
+            ));
         }
         datasets.push(dataset);
     }
@@ -57,7 +65,10 @@ pub fn sheets(paths: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
 
 fn skipped_by_reason(dataset: &Dataset) -> BTreeMap<SkipReason, usize> {
     let mut counts = BTreeMap::new();
-    dataset.skipped.iter().for_each(|skipped| *counts.entry(skipped.reason).or_default() += 1);
+    dataset
+        .skipped
+        .iter()
+        .for_each(|skipped| *counts.entry(skipped.reason).or_default() += 1);
     counts
 }
 
@@ -65,11 +76,17 @@ fn skipped_by_reason(dataset: &Dataset) -> BTreeMap<SkipReason, usize> {
 pub fn check_audio(dataset: &mut Dataset, skip_missing: bool) -> Result<()> {
     let missing = dataset.missing_audio();
     for example in missing.iter().take(MOST_NAMED) {
-        note(format_args!("warning: missing audio: {}", example.path.display()));
+        note(format_args!(
+            "warning: missing audio: {}",
+            example.path.display()
+        ));
     }
     if !missing.is_empty() {
-        let problem =
-            format!("{} of the {} labelled files are missing", missing.len(), dataset.examples.len());
+        let problem = format!(
+            "{} of the {} labelled files are missing",
+            missing.len(),
+            dataset.examples.len()
+        );
         if !skip_missing {
             bail!(
                 "{problem} (`tonica dataset stats --list` names them all); mend that, or add --skip-missing"

@@ -50,7 +50,10 @@ pub fn run(args: &Args) -> Result<()> {
     let dataset = super::open(&args.datasets)?;
     let stats = Stats::new(&dataset.examples);
     if args.list {
-        dataset.skipped.iter().for_each(|skipped| note(format_args!("skipped: {skipped}")));
+        dataset
+            .skipped
+            .iter()
+            .for_each(|skipped| note(format_args!("skipped: {skipped}")));
         dataset
             .missing_audio()
             .iter()
@@ -58,8 +61,12 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if let Some(folder) = &args.plot {
         create_folder(folder)?;
-        write_file(&folder.join("keys.svg"), |out| Ok(stats.keys().write(out)?))?;
-        write_file(&folder.join("modes.svg"), |out| Ok(stats.modes().write(out)?))?;
+        write_file(&folder.join("keys.svg"), |out| {
+            Ok(stats.keys().write(out)?)
+        })?;
+        write_file(&folder.join("modes.svg"), |out| {
+            Ok(stats.modes().write(out)?)
+        })?;
     }
     let mut out = io::stdout().lock();
     match args.format {
@@ -72,20 +79,33 @@ impl Stats {
     pub fn new(examples: &[Example]) -> Self {
         let mut keys: BTreeMap<String, Vec<_>> = BTreeMap::new();
         for example in examples {
-            keys.entry(example.dataset.clone().unwrap_or_default()).or_default().push(example.key);
+            keys.entry(example.dataset.clone().unwrap_or_default())
+                .or_default()
+                .push(example.key);
         }
         Self {
             all: examples.iter().map(|example| example.key).collect(),
-            datasets: keys.into_iter().map(|(name, keys)| (name, keys.into_iter().collect())).collect(),
+            datasets: keys
+                .into_iter()
+                .map(|(name, keys)| (name, keys.into_iter().collect()))
+                .collect(),
         }
     }
 
     pub fn keys(&self) -> Bars {
-        let row = |key: Key| (key.to_string(), self.datasets.values().map(|counts| counts[key]).collect());
+        let row = |key: Key| {
+            (
+                key.to_string(),
+                self.datasets.values().map(|counts| counts[key]).collect(),
+            )
+        };
         Bars {
             title: "Files in each key".to_owned(),
             series: self.datasets.keys().cloned().collect(),
-            rows: (0..Key::COUNT).filter_map(Key::with_index_from_a).map(row).collect(),
+            rows: (0..Key::COUNT)
+                .filter_map(Key::with_index_from_a)
+                .map(row)
+                .collect(),
             as_shares: false,
         }
     }
@@ -93,7 +113,10 @@ impl Stats {
     pub fn modes(&self) -> Bars {
         let modes = [Mode::Major, Mode::Minor];
         let row = |(name, counts): (&str, &KeyCounts)| {
-            (name.to_owned(), modes.map(|mode| counts.of_mode(mode)).to_vec())
+            (
+                name.to_owned(),
+                modes.map(|mode| counts.of_mode(mode)).to_vec(),
+            )
         };
         Bars {
             title: "Share of each mode".to_owned(),
@@ -105,7 +128,10 @@ impl Stats {
 
     /// Each dataset and, if there are several, all of them.
     fn columns(&self) -> impl Iterator<Item = (&str, &KeyCounts)> {
-        let each = self.datasets.iter().map(|(name, counts)| (name.as_str(), counts));
+        let each = self
+            .datasets
+            .iter()
+            .map(|(name, counts)| (name.as_str(), counts));
         each.chain((self.datasets.len() > 1).then_some(("All", &self.all)))
     }
 
@@ -114,7 +140,12 @@ impl Stats {
             write!(out, "{label:9}")?;
             for (name, counts) in self.columns() {
                 let name = shortened(&printable(name));
-                write!(out, "  {:>width$}", cell(&name, counts), width = name.chars().count().max(6))?;
+                write!(
+                    out,
+                    "  {:>width$}",
+                    cell(&name, counts),
+                    width = name.chars().count().max(6)
+                )?;
             }
             writeln!(out)
         };
@@ -126,10 +157,17 @@ impl Stats {
         for (name, mode) in [("Major", Mode::Major), ("Minor", Mode::Minor)] {
             row(name, &|_, counts| counts.of_mode(mode).to_string())?;
             row("  share", &|_, counts| {
-                format!("{:.1}%", 100.0 * counts.of_mode(mode) as f64 / counts.total().max(1) as f64)
+                format!(
+                    "{:.1}%",
+                    100.0 * counts.of_mode(mode) as f64 / counts.total().max(1) as f64
+                )
             })?;
         }
-        if self.all.keyless() > 0 { row("No key", &|_, counts| counts.keyless().to_string()) } else { Ok(()) }
+        if self.all.keyless() > 0 {
+            row("No key", &|_, counts| counts.keyless().to_string())
+        } else {
+            Ok(())
+        }
     }
 
     fn json(&self, dataset: &Dataset) -> Value {
@@ -143,7 +181,11 @@ impl Stats {
             })
         };
         let mut all = fields(&self.all);
-        all["datasets"] = self.datasets.iter().map(|(name, counts)| (name.clone(), fields(counts))).collect();
+        all["datasets"] = self
+            .datasets
+            .iter()
+            .map(|(name, counts)| (name.clone(), fields(counts)))
+            .collect();
         all["skipped"] = super::skipped_by_reason(dataset)
             .into_iter()
             .map(|(why, count)| (why.to_string(), count))
@@ -154,5 +196,8 @@ impl Stats {
 }
 
 pub fn by_key(counts: &KeyCounts) -> Map<String, Value> {
-    Key::ALL.into_iter().map(|key| (key.to_string(), counts[key].into())).collect()
+    Key::ALL
+        .into_iter()
+        .map(|key| (key.to_string(), counts[key].into()))
+        .collect()
 }

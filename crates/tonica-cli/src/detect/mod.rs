@@ -80,8 +80,17 @@ pub fn run(args: &Args) -> Result<()> {
         detector = detector.keeping_steps();
     }
 
-    let Args { notation, probabilities, .. } = *args;
-    let report = Report { format: args.format(), notation, probabilities, changes: args.changes.wanted };
+    let Args {
+        notation,
+        probabilities,
+        ..
+    } = *args;
+    let report = Report {
+        format: args.format(),
+        notation,
+        probabilities,
+        changes: args.changes.wanted,
+    };
     let mut out: Box<dyn Write> = match &args.resume {
         Some(results) => Box::new(resume::open(results, &report, &mut inputs)?),
         None => {
@@ -100,21 +109,36 @@ pub fn run(args: &Args) -> Result<()> {
         report.write(&mut record, path, &outcome)?;
         Ok(out.write_all(&record)?)
     })?;
-    ensure!(failures == 0, "{failures} of {} could not be read", inputs.len());
+    ensure!(
+        failures == 0,
+        "{failures} of {} could not be read",
+        inputs.len()
+    );
     Ok(())
 }
 
 fn print_bare_key(detector: &Detector, path: &Path, jobs: usize) -> Result<()> {
-    detect_all(detector, &[Input::File(path.to_owned())], jobs, |_, outcome| {
-        let key = outcome.ok().context("the file could not be read")?.key;
-        Ok(key.iter().try_for_each(|key| writeln!(io::stdout(), "{}", key.name(Notation::Short)))?)
-    })
+    detect_all(
+        detector,
+        &[Input::File(path.to_owned())],
+        jobs,
+        |_, outcome| {
+            let key = outcome.ok().context("the file could not be read")?.key;
+            Ok(key
+                .iter()
+                .try_for_each(|key| writeln!(io::stdout(), "{}", key.name(Notation::Short)))?)
+        },
+    )
 }
 
 impl Args {
     fn format(&self) -> Format {
-        let extension =
-            self.resume.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+        let extension = self
+            .resume
+            .as_deref()
+            .and_then(Path::extension)
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         self.format.unwrap_or(match extension.to_str() {
             Some("csv") => Format::Csv,
             Some("json" | "jsonl" | "ndjson") => Format::Json,
@@ -126,16 +150,27 @@ impl Args {
         let has_room =
             self.format() == Format::Json || (self.format() == Format::Csv && !self.changes.wanted);
         if self.probabilities && !has_room {
-            bail!(Usage::new("--probabilities needs `--format json`, or `--format csv` without --changes"));
+            bail!(Usage::new(
+                "--probabilities needs `--format json`, or `--format csv` without --changes"
+            ));
         }
         if self.format() == Format::Lab && inputs.len() > 1 {
-            bail!(Usage::new("a .lab file holds one timeline; give one file, or use `--format csv`"));
+            bail!(Usage::new(
+                "a .lab file holds one timeline; give one file, or use `--format csv`"
+            ));
         }
-        let Some(plot) = &self.plot else { return Ok(()) };
+        let Some(plot) = &self.plot else {
+            return Ok(());
+        };
         if !matches!(inputs, [Input::File(_)]) {
-            bail!(Usage::new("--plot draws one file; give one, and not standard input"));
+            bail!(Usage::new(
+                "--plot draws one file; give one, and not standard input"
+            ));
         }
-        if plot.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        if plot
+            .extension()
+            .is_none_or(|extension| !extension.eq_ignore_ascii_case("svg"))
+        {
             bail!(Usage::new("the name after --plot must end in .svg"));
         }
         check_writable(plot, inputs.iter().map(Input::path))

@@ -100,12 +100,18 @@ impl Report {
         match (self.format, outcome) {
             (Format::Text, Ok(estimate)) => {
                 writeln!(out, "{}\t{}", printable(path), self.text(estimate))?;
-                if self.changes { timeline::write_text(out, estimate, self.notation) } else { Ok(()) }
+                if self.changes {
+                    timeline::write_text(out, estimate, self.notation)
+                } else {
+                    Ok(())
+                }
             }
             (Format::Lab, Ok(estimate)) => timeline::write_lab(out, estimate, self.notation),
             // The error is on standard error already.
             (Format::Text | Format::Lab, Err(_)) => Ok(()),
-            (Format::Csv, _) if self.changes => timeline::write_csv(out, path, outcome, self.notation),
+            (Format::Csv, _) if self.changes => {
+                timeline::write_csv(out, path, outcome, self.notation)
+            }
             (Format::Json, Ok(estimate)) => write_json_line(out, &self.answer(path, estimate)),
             (Format::Json, Err(error)) => write_json_line(out, &Failure { path, error }),
             (Format::Csv, Ok(estimate)) => write_csv_row(out, self.answer(path, estimate).cells()),
@@ -124,9 +130,19 @@ impl Report {
 
     fn text(&self, estimate: &Estimate) -> String {
         match estimate.key {
-            Some(key) => format!("{:.0}%\t{}", 100.0 * estimate.confidence, key.name(self.notation)),
+            Some(key) => format!(
+                "{:.0}%\t{}",
+                100.0 * estimate.confidence,
+                key.name(self.notation)
+            ),
             None => {
-                format!("{}\tno key", estimate.reason.map(|reason| reason.to_string()).unwrap_or_default())
+                format!(
+                    "{}\tno key",
+                    estimate
+                        .reason
+                        .map(|reason| reason.to_string())
+                        .unwrap_or_default()
+                )
             }
         }
     }
@@ -146,7 +162,9 @@ impl Report {
             }),
             reason: estimate.reason.map(|reason| reason.to_string()),
             duration: rounded(estimate.duration, 3),
-            segments: self.changes.then(|| timeline::spans(estimate, self.notation)),
+            segments: self
+                .changes
+                .then(|| timeline::spans(estimate, self.notation)),
             probabilities: self.listed_keys().iter().map(probability).collect(),
             warnings: estimate.warnings.iter().map(ToString::to_string).collect(),
         }
@@ -159,10 +177,24 @@ impl Answer<'_> {
         let mut cells = vec![csv_text(self.path), self.key.unwrap_or(NO_KEY.to_owned())];
         cells.extend(self.details.map_or_else(Default::default, |it| {
             let runner_up = it.runner_up.unwrap_or_default();
-            [it.camelot, it.open_key, it.confidence.to_string(), runner_up, it.tuning_cents.to_string()]
+            [
+                it.camelot,
+                it.open_key,
+                it.confidence.to_string(),
+                runner_up,
+                it.tuning_cents.to_string(),
+            ]
         }));
-        cells.extend([self.duration.to_string(), self.reason.unwrap_or_default(), String::new()]);
-        cells.extend(self.probabilities.iter().map(|(_, value)| value.to_string()));
+        cells.extend([
+            self.duration.to_string(),
+            self.reason.unwrap_or_default(),
+            String::new(),
+        ]);
+        cells.extend(
+            self.probabilities
+                .iter()
+                .map(|(_, value)| value.to_string()),
+        );
         cells
     }
 }

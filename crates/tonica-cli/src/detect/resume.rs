@@ -35,7 +35,9 @@ struct Record<'a> {
 /// again, and lose their earlier record.
 pub fn open(results: &Path, report: &Report, inputs: &mut Vec<Input>) -> Result<File> {
     if report.format == Format::Lab || inputs.iter().any(|input| matches!(input, Input::Stdin)) {
-        bail!(Usage::new("--resume takes named files, and the formats text, json and csv"));
+        bail!(Usage::new(
+            "--resume takes named files, and the formats text, json and csv"
+        ));
     }
     check_writable(results, inputs.iter().map(Input::path))?;
     let mut header = Vec::new();
@@ -49,21 +51,30 @@ pub fn open(results: &Path, report: &Report, inputs: &mut Vec<Input>) -> Result<
     })?;
 
     let mut finished: HashMap<&str, usize> = HashMap::new();
-    write_file(&fs::canonicalize(results).unwrap_or(results.to_owned()), |out| {
-        out.write_all(&header)?;
-        for record in records.iter().filter(|record| !record.failed) {
-            *finished.entry(&record.path).or_default() += 1;
-            out.write_all(record.text)?;
-        }
-        Ok(())
-    })?;
+    write_file(
+        &fs::canonicalize(results).unwrap_or(results.to_owned()),
+        |out| {
+            out.write_all(&header)?;
+            for record in records.iter().filter(|record| !record.failed) {
+                *finished.entry(&record.path).or_default() += 1;
+                out.write_all(record.text)?;
+            }
+            Ok(())
+        },
+    )?;
     let count = inputs.len();
     inputs.retain(|input| {
-        let times = finished.get_mut(shown(input.path(), report.format).as_str()).filter(|times| **times > 0);
+        let times = finished
+            .get_mut(shown(input.path(), report.format).as_str())
+            .filter(|times| **times > 0);
         times.map(|times| *times -= 1).is_none()
     });
     if count > inputs.len() {
-        note(format_args!("{} of {count} files are in {} already", count - inputs.len(), results.display()));
+        note(format_args!(
+            "{} of {count} files are in {} already",
+            count - inputs.len(),
+            results.display()
+        ));
     }
     Ok(File::options().append(true).open(results)?)
 }
@@ -74,7 +85,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         file => _ = file?.take(LIMIT_MIB << 20).read_to_end(&mut bytes)?,
     }
-    ensure!((bytes.len() as u64) < LIMIT_MIB << 20, "it is over {LIMIT_MIB} MiB; split the run");
+    ensure!(
+        (bytes.len() as u64) < LIMIT_MIB << 20,
+        "it is over {LIMIT_MIB} MiB; split the run"
+    );
     Ok(bytes)
 }
 
@@ -89,20 +103,30 @@ fn shown(path: &Path, format: Format) -> String {
 
 /// The whole records, or `None` if the text is not that of such a report.
 fn records<'a>(text: &'a [u8], header: &[u8], report: &Report) -> Option<Vec<Record<'a>>> {
-    let body = if header.starts_with(text) { &[] } else { text.strip_prefix(header)? };
+    let body = if header.starts_with(text) {
+        &[]
+    } else {
+        text.strip_prefix(header)?
+    };
     let (whole, cut) = body.split_at(body.rfind_byte(b'\n').map_or(0, |last| last + 1));
     let mut records = match report.format {
-        Format::Json => whole.lines_with_terminator().map(|line| json_record(line, report)).collect(),
+        Format::Json => whole
+            .lines_with_terminator()
+            .map(|line| json_record(line, report))
+            .collect(),
         Format::Csv => csv_records(whole, header, report),
         Format::Text | Format::Lab => text_records(whole, report),
     }?;
     if !cut.is_empty() {
         // Without a header or a whole record, nothing shows that the file is ours.
-        let is_ours =
-            !header.is_empty() || !records.is_empty() || cut.iter().zip(b"{\"path\":").all(|(a, b)| a == b);
+        let is_ours = !header.is_empty()
+            || !records.is_empty()
+            || cut.iter().zip(b"{\"path\":").all(|(a, b)| a == b);
         // The line that was cut may have been one of the last file's segments.
         records.truncate(
-            records.len().saturating_sub(usize::from(report.changes && report.format != Format::Json)),
+            records
+                .len()
+                .saturating_sub(usize::from(report.changes && report.format != Format::Json)),
         );
         return is_ours.then_some(records);
     }
@@ -119,22 +143,43 @@ fn json_record<'a>(text: &'a [u8], report: &Report) -> Option<Record<'a>> {
         duration: Option<f64>,
         segments: Option<serde::de::IgnoredAny>,
     }
-    let Line { path, key, error, probabilities, duration, segments } = serde_json::from_slice(text).ok()?;
+    let Line {
+        path,
+        key,
+        error,
+        probabilities,
+        duration,
+        segments,
+    } = serde_json::from_slice(text).ok()?;
     let has_same_parts =
         segments.is_some() == report.changes && probabilities.is_some() == report.probabilities;
-    let fits = duration.is_some() && has_same_parts && key.is_none_or(|key| is_in_notation(&key, report));
-    (error.is_some() || fits).then_some(Record { path, failed: error.is_some(), text })
+    let fits =
+        duration.is_some() && has_same_parts && key.is_none_or(|key| is_in_notation(&key, report));
+    (error.is_some() || fits).then_some(Record {
+        path,
+        failed: error.is_some(),
+        text,
+    })
 }
 
 fn is_in_notation(text: &str, report: &Report) -> bool {
     matches!(text, "" | "no key" | NO_KEY)
-        || text.parse::<Key>().is_ok_and(|key| key.name(report.notation) == text)
+        || text
+            .parse::<Key>()
+            .is_ok_and(|key| key.name(report.notation) == text)
 }
 
 fn csv_records<'a>(text: &'a [u8], header: &[u8], report: &Report) -> Option<Vec<Record<'a>>> {
-    let column = |name: &[u8]| header.trim_ascii_end().split_str(",").position(|column| column == name);
+    let column = |name: &[u8]| {
+        header
+            .trim_ascii_end()
+            .split_str(",")
+            .position(|column| column == name)
+    };
     let (key, error) = (column(b"key")?, column(b"error")?);
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text);
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(text);
     let (mut row, mut start, mut records) = (csv::StringRecord::new(), 0, Vec::new());
     while reader.read_record(&mut row).ok()? {
         let end = reader.position().byte() as usize;
@@ -154,16 +199,26 @@ fn csv_records<'a>(text: &'a [u8], header: &[u8], report: &Report) -> Option<Vec
 fn text_records<'a>(text: &'a [u8], report: &Report) -> Option<Vec<Record<'a>>> {
     let (mut start, mut records) = (0, Vec::new());
     for line in text.lines_with_terminator() {
-        let [path, _, key] = line.to_str().ok()?.split('\t').collect::<Vec<_>>()[..] else { return None };
+        let [path, _, key] = line.to_str().ok()?.split('\t').collect::<Vec<_>>()[..] else {
+            return None;
+        };
         is_in_notation(key.trim(), report).then_some(())?;
         let is_clock =
             |time: &str| time.contains(':') && time.chars().all(|c| c == ':' || c.is_ascii_digit());
-        let continues =
-            report.changes && path.strip_prefix("  ").is_some_and(|span| span.split(" to ").all(is_clock));
-        add(&mut records, text, start..start + line.len(), (!continues).then(|| (path.to_owned(), false)))?;
+        let continues = report.changes
+            && path
+                .strip_prefix("  ")
+                .is_some_and(|span| span.split(" to ").all(is_clock));
+        add(
+            &mut records,
+            text,
+            start..start + line.len(),
+            (!continues).then(|| (path.to_owned(), false)),
+        )?;
         start += line.len();
     }
-    let lacks_segments = |it: &Record| it.text.lines().count() == 1 && !it.text.ends_with(b"no key\n");
+    let lacks_segments =
+        |it: &Record| it.text.lines().count() == 1 && !it.text.ends_with(b"no key\n");
     if report.changes {
         records.retain(|record| !lacks_segments(record));
     }
@@ -178,7 +233,11 @@ fn add<'a>(
     begins: Option<(String, bool)>,
 ) -> Option<()> {
     match begins {
-        Some((path, failed)) => records.push(Record { path, failed, text: &text[line] }),
+        Some((path, failed)) => records.push(Record {
+            path,
+            failed,
+            text: &text[line],
+        }),
         None => {
             let last = records.last_mut()?;
             last.text = &text[line.start - last.text.len()..line.end];

@@ -31,8 +31,20 @@ pub fn spans(estimate: &Estimate, notation: Notation) -> Vec<Span> {
 }
 
 pub fn write_text(out: &mut impl Write, estimate: &Estimate, notation: Notation) -> io::Result<()> {
-    for Span { start, end, key, confidence } in spans(estimate, notation) {
-        writeln!(out, "  {} to {}\t{:.0}%\t{key}", clock(start), clock(end), 100.0 * confidence)?;
+    for Span {
+        start,
+        end,
+        key,
+        confidence,
+    } in spans(estimate, notation)
+    {
+        writeln!(
+            out,
+            "  {} to {}\t{:.0}%\t{key}",
+            clock(start),
+            clock(end),
+            100.0 * confidence
+        )?;
     }
     Ok(())
 }
@@ -44,15 +56,31 @@ pub fn write_lab(out: &mut impl Write, estimate: &Estimate, notation: Notation) 
 }
 
 /// Every file has at least one row.
-pub fn write_csv(out: &mut impl Write, path: &str, outcome: &Outcome, notation: Notation) -> io::Result<()> {
-    let mut row = |cells: [&str; 5]| write_csv_row(out, [csv_text(path).as_str()].into_iter().chain(cells));
+pub fn write_csv(
+    out: &mut impl Write,
+    path: &str,
+    outcome: &Outcome,
+    notation: Notation,
+) -> io::Result<()> {
+    let mut row =
+        |cells: [&str; 5]| write_csv_row(out, [csv_text(path).as_str()].into_iter().chain(cells));
     match outcome {
         Err(error) => row(["", "", "", "", &csv_text(error)]),
-        Ok(estimate) if estimate.key.is_none() => {
-            row(["0", &rounded(estimate.duration, 3).to_string(), NO_KEY, "", ""])
-        }
+        Ok(estimate) if estimate.key.is_none() => row([
+            "0",
+            &rounded(estimate.duration, 3).to_string(),
+            NO_KEY,
+            "",
+            "",
+        ]),
         Ok(estimate) => spans(estimate, notation).iter().try_for_each(|it| {
-            row([&it.start.to_string(), &it.end.to_string(), &it.key, &it.confidence.to_string(), ""])
+            row([
+                &it.start.to_string(),
+                &it.end.to_string(),
+                &it.key,
+                &it.confidence.to_string(),
+                "",
+            ])
         }),
     }
 }

@@ -23,28 +23,61 @@ pub struct Bars {
 impl Bars {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let total = |counts: &[usize]| counts.iter().sum::<usize>().max(1) as f64;
-        let longest = self.rows.iter().map(|(_, counts)| total(counts)).fold(10.0, f64::max);
-        let (end, unit) =
-            if self.as_shares { (100.0, "Share of files (%)") } else { (1.03 * longest, "Files") };
+        let longest = self
+            .rows
+            .iter()
+            .map(|(_, counts)| total(counts))
+            .fold(10.0, f64::max);
+        let (end, unit) = if self.as_shares {
+            (100.0, "Share of files (%)")
+        } else {
+            (1.03 * longest, "Files")
+        };
         let ticks = cell_ticks(self.rows.iter().map(|(name, _)| shortened(name)));
-        let widest = ticks.iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0);
-        let legend: Vec<_> =
-            self.series.iter().map(|name| shortened(name)).zip(COLOURS.into_iter().cycle()).collect();
-        let widest_entry = legend.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let widest = ticks
+            .iter()
+            .map(|(_, name)| name.chars().count())
+            .max()
+            .unwrap_or(0);
+        let legend: Vec<_> = self
+            .series
+            .iter()
+            .map(|name| shortened(name))
+            .zip(COLOURS.into_iter().cycle())
+            .collect();
+        let widest_entry = legend
+            .iter()
+            .map(|(name, _)| name.chars().count())
+            .max()
+            .unwrap_or(0);
         let legend_rows = legend.chunks(LEGEND_WIDTH / (widest_entry + 4));
 
         let rows = self.rows.len().max(1) as f64;
         let above = Panel::new(None, ROW_HEIGHT * rows, 0.0..end, rows..0.0)
             .inset((CHARACTER_WIDTH * widest as f64 - 44.0).max(0.0), 0.0);
-        let panel = above.clone().inset(0.0, LEGEND_HEIGHT * legend_rows.len() as f64);
+        let panel = above
+            .clone()
+            .inset(0.0, LEGEND_HEIGHT * legend_rows.len() as f64);
         svg::page(out, &panel, |out| {
             above.title(out, &self.title, 0.0)?;
             for (row, entries) in (1..).zip(legend_rows) {
-                above.clone().inset(0.0, LEGEND_HEIGHT * f64::from(row)).legend(out, entries)?;
+                above
+                    .clone()
+                    .inset(0.0, LEGEND_HEIGHT * f64::from(row))
+                    .legend(out, entries)?;
             }
             for ((middle, _), (_, counts)) in ticks.iter().zip(&self.rows) {
-                let (scale, mut start) = (if self.as_shares { 100.0 / total(counts) } else { 1.0 }, 0.0);
-                for (&count, (_, colour)) in counts.iter().zip(&legend).filter(|(count, _)| **count > 0) {
+                let (scale, mut start) = (
+                    if self.as_shares {
+                        100.0 / total(counts)
+                    } else {
+                        1.0
+                    },
+                    0.0,
+                );
+                for (&count, (_, colour)) in
+                    counts.iter().zip(&legend).filter(|(count, _)| **count > 0)
+                {
                     let length = count as f64 * scale;
                     let area = [start..start + length, middle - 0.4..middle + 0.4];
                     panel.block(out, area, colour, &[format!("{length:.0}")])?;

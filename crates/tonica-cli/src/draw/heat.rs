@@ -9,8 +9,13 @@ const MOST_COLUMNS: usize = 1600;
 const ROWS: usize = 420;
 pub const RANGE_DB: f32 = 60.0;
 /// From quiet to loud, rising steadily in lightness.
-const COLOURS: [[f32; 3]; 5] =
-    [[0.0, 0.0, 8.0], [80.0, 18.0, 120.0], [185.0, 55.0, 115.0], [250.0, 140.0, 90.0], [252.0, 250.0, 190.0]];
+const COLOURS: [[f32; 3]; 5] = [
+    [0.0, 0.0, 8.0],
+    [80.0, 18.0, 120.0],
+    [185.0, 55.0, 115.0],
+    [250.0, 140.0, 90.0],
+    [252.0, 250.0, 190.0],
+];
 
 #[derive(Clone, Copy)]
 pub enum Shading {
@@ -33,12 +38,16 @@ pub struct Columns {
 impl Columns {
     pub fn push(&mut self, frame: &[f32]) {
         if self.frames == MOST_COLUMNS << self.merges {
-            let merge = |pair: &[Vec<f32>]| pair[0].iter().zip(&pair[1]).map(|(a, b)| a + b).collect();
+            let merge =
+                |pair: &[Vec<f32>]| pair[0].iter().zip(&pair[1]).map(|(a, b)| a + b).collect();
             self.sums = self.sums.chunks_exact(2).map(merge).collect();
             self.merges += 1;
         }
         match self.sums.get_mut(self.frames >> self.merges) {
-            Some(sums) => sums.iter_mut().zip(frame).for_each(|(sum, value)| *sum += value),
+            Some(sums) => sums
+                .iter_mut()
+                .zip(frame)
+                .for_each(|(sum, value)| *sum += value),
             None => self.sums.push(frame.to_vec()),
         }
         self.frames += 1;
@@ -50,21 +59,28 @@ impl Columns {
         let peaks: Vec<f32> = self.sums.iter().map(|column| peak(column)).collect();
         let (loudest, bins) = (peak(&peaks), self.sums.first().map_or(1, Vec::len));
         // Viewers blur an image that they enlarge and drop rows of one that they shrink, so it is made to size.
-        let (across, down, pooled) =
-            (MOST_COLUMNS / peaks.len().max(1), ROWS.div_ceil(bins), bins.div_ceil(2 * ROWS));
+        let (across, down, pooled) = (
+            MOST_COLUMNS / peaks.len().max(1),
+            ROWS.div_ceil(bins),
+            bins.div_ceil(2 * ROWS),
+        );
         let mut pixels = Vec::new();
         for first in (0..bins).step_by(pooled).rev() {
-            let line = self.sums.iter().zip(&peaks).flat_map(|(column, strongest)| {
-                let value = peak(&column[first..bins.min(first + pooled)]);
-                let level = match shading {
-                    Shading::Decibels => 1.0 + 20.0 * (value / loudest).log10() / RANGE_DB,
-                    // The floor keeps near silence dark.
-                    Shading::ByColumn => value / strongest.max(0.01 * loudest),
-                    Shading::Linear => value / loudest,
-                };
-                // Silence gives NaN, which the cast turns to black.
-                repeat_n((255.0 * level) as u8, across)
-            });
+            let line = self
+                .sums
+                .iter()
+                .zip(&peaks)
+                .flat_map(|(column, strongest)| {
+                    let value = peak(&column[first..bins.min(first + pooled)]);
+                    let level = match shading {
+                        Shading::Decibels => 1.0 + 20.0 * (value / loudest).log10() / RANGE_DB,
+                        // The floor keeps near silence dark.
+                        Shading::ByColumn => value / strongest.max(0.01 * loudest),
+                        Shading::Linear => value / loudest,
+                    };
+                    // Silence gives NaN, which the cast turns to black.
+                    repeat_n((255.0 * level) as u8, across)
+                });
             pixels.extend(line.collect::<Vec<_>>().repeat(down));
         }
 
@@ -81,5 +97,7 @@ impl Columns {
 fn colour(level: u8) -> [u8; 3] {
     let place = f32::from(level) / 256.0 * (COLOURS.len() - 1) as f32;
     let (below, above) = (COLOURS[place as usize], COLOURS[place as usize + 1]);
-    std::array::from_fn(|channel| (below[channel] + place.fract() * (above[channel] - below[channel])) as u8)
+    std::array::from_fn(|channel| {
+        (below[channel] + place.fract() * (above[channel] - below[channel])) as u8
+    })
 }

@@ -33,8 +33,8 @@ pub struct Answer {
 
 impl From<Estimate> for Answer {
     fn from(estimate: Estimate) -> Self {
-        let [segments, clips] =
-            [estimate.segments, estimate.clips].map(|all| all.into_iter().map(Section::into).collect());
+        let [segments, clips] = [estimate.segments, estimate.clips]
+            .map(|all| all.into_iter().map(Section::into).collect());
         Self {
             key: estimate.key,
             confidence: Some(estimate.confidence),
@@ -54,12 +54,28 @@ pub struct System {
 impl System {
     /// The answers for the `wanted` examples. Rows are matched against all the labels, or the row of a file in
     /// another split could be taken for a wanted file of the same name.
-    pub fn from_sheet(sheet: &Path, labels: &Dataset, wanted: impl Fn(&Example) -> bool) -> Result<Self> {
+    pub fn from_sheet(
+        sheet: &Path,
+        labels: &Dataset,
+        wanted: impl Fn(&Example) -> bool,
+    ) -> Result<Self> {
         let predictions = Predictions::from_csv(sheet)?;
-        let mut matched: Vec<_> = labels.examples.iter().zip(predictions.match_to(labels)?).collect();
+        let mut matched: Vec<_> = labels
+            .examples
+            .iter()
+            .zip(predictions.match_to(labels)?)
+            .collect();
         matched.retain(|(example, _)| wanted(example));
-        for (example, _) in matched.iter().filter(|(_, found)| found.is_none()).take(MOST_MISSING_NAMED) {
-            note(format_args!("warning: {} has no prediction for {}", sheet.display(), example.file));
+        for (example, _) in matched
+            .iter()
+            .filter(|(_, found)| found.is_none())
+            .take(MOST_MISSING_NAMED)
+        {
+            note(format_args!(
+                "warning: {} has no prediction for {}",
+                sheet.display(),
+                example.file
+            ));
         }
         let answers = matched.iter().map(|(_, found)| {
             found.map(|it| Answer {
@@ -70,7 +86,10 @@ impl System {
                 clips: Vec::new(),
             })
         });
-        Ok(Self { name: sheet.display().to_string(), answers: answers.collect() })
+        Ok(Self {
+            name: sheet.display().to_string(),
+            answers: answers.collect(),
+        })
     }
 
     /// Also writes the answers to `save`, as `detect --format csv` would, with or without `--changes`.
@@ -81,15 +100,22 @@ impl System {
         jobs: usize,
         save: Option<(&Path, bool)>,
     ) -> Result<Self> {
-        let inputs: Vec<_> = examples.iter().map(|example| Input::File(example.path.clone())).collect();
+        let inputs: Vec<_> = examples
+            .iter()
+            .map(|example| Input::File(example.path.clone()))
+            .collect();
         let mut outcomes = Vec::new();
         detect_all(detector, &inputs, jobs, |_, outcome| {
             outcomes.push(outcome);
             Ok(())
         })?;
         if let Some((path, changes)) = save {
-            let report =
-                Report { format: Format::Csv, notation: Notation::Standard, probabilities: false, changes };
+            let report = Report {
+                format: Format::Csv,
+                notation: Notation::Standard,
+                probabilities: false,
+                changes,
+            };
             write_file(path, |out| {
                 report.write_header(out)?;
                 Ok(inputs
@@ -100,19 +126,33 @@ impl System {
         }
         Ok(Self {
             name: name.to_owned(),
-            answers: outcomes.into_iter().map(|it| it.ok().map(Answer::from)).collect(),
+            answers: outcomes
+                .into_iter()
+                .map(|it| it.ok().map(Answer::from))
+                .collect(),
         })
     }
 
     /// Each example with its answer.
-    pub fn beside<'a>(&'a self, examples: &'a [Example]) -> impl Iterator<Item = (&'a Example, &'a Answer)> {
-        examples.iter().zip(&self.answers).filter_map(|(example, answer)| Some((example, answer.as_ref()?)))
+    pub fn beside<'a>(
+        &'a self,
+        examples: &'a [Example],
+    ) -> impl Iterator<Item = (&'a Example, &'a Answer)> {
+        examples
+            .iter()
+            .zip(&self.answers)
+            .filter_map(|(example, answer)| Some((example, answer.as_ref()?)))
     }
 
     /// The label and the answer of each example that is `wanted`.
     pub fn pairs(&self, examples: &[Example], wanted: impl Fn(&Example) -> bool) -> Vec<Pair> {
         let pairs = self.beside(examples).filter(|(example, _)| wanted(example));
-        pairs.map(|(example, answer)| Pair { reference: example.key, estimate: answer.key }).collect()
+        pairs
+            .map(|(example, answer)| Pair {
+                reference: example.key,
+                estimate: answer.key,
+            })
+            .collect()
     }
 }
 
@@ -125,6 +165,8 @@ pub fn keep_answered(examples: &mut Vec<Example>, systems: Vec<&mut System>) -> 
     let answered = |index: usize| systems.iter().all(|system| system.answers[index].is_some());
     let kept: Vec<bool> = (0..examples.len()).map(answered).collect();
     keep(examples, &kept);
-    systems.into_iter().for_each(|system| keep(&mut system.answers, &kept));
+    systems
+        .into_iter()
+        .for_each(|system| keep(&mut system.answers, &kept));
     kept.len() - examples.len()
 }

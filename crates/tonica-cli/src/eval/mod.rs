@@ -86,16 +86,35 @@ enum Fifths {
 
 pub fn run(args: &Args) -> Result<()> {
     let labels = dataset::open(&args.datasets)?;
-    let mut examples: Vec<Example> = labels.examples.iter().filter(|it| args.wants(it)).cloned().collect();
+    let mut examples: Vec<Example> = labels
+        .examples
+        .iter()
+        .filter(|it| args.wants(it))
+        .cloned()
+        .collect();
     args.check(&labels, &examples)?;
-    let from_sheet = |sheet: &PathBuf| System::from_sheet(sheet, &labels, |example| args.wants(example));
+    let from_sheet =
+        |sheet: &PathBuf| System::from_sheet(sheet, &labels, |example| args.wants(example));
     let mut rival = args.against.as_ref().map(from_sheet).transpose()?;
-    let mut systems = args.predictions.iter().map(from_sheet).collect::<Result<Vec<_>>>()?;
+    let mut systems = args
+        .predictions
+        .iter()
+        .map(from_sheet)
+        .collect::<Result<Vec<_>>>()?;
     args.jobs.limit_threads()?;
     let load = |model| args.changes.apply(args.device.detector(model)?);
-    let (models, save) = (args.models(), args.save_predictions.as_deref().zip(Some(args.changes.wanted)));
-    for (model, detector) in models.iter().zip(models.iter().map(|it| load(it)).collect::<Result<Vec<_>>>()?)
-    {
+    let (models, save) = (
+        args.models(),
+        args.save_predictions
+            .as_deref()
+            .zip(Some(args.changes.wanted)),
+    );
+    for (model, detector) in models.iter().zip(
+        models
+            .iter()
+            .map(|it| load(it))
+            .collect::<Result<Vec<_>>>()?,
+    ) {
         systems.push(System::from_model(
             &model.to_string_lossy(),
             &detector,
@@ -104,14 +123,20 @@ pub fn run(args: &Args) -> Result<()> {
             save,
         )?);
     }
-    let skipped = answers::keep_answered(&mut examples, systems.iter_mut().chain(&mut rival).collect());
+    let skipped = answers::keep_answered(
+        &mut examples,
+        systems.iter_mut().chain(&mut rival).collect(),
+    );
     args.check_skipped(examples.len(), skipped)?;
 
     let fifths = match args.fifths {
         Fifths::Both => mirex::Fifths::Both,
         Fifths::Above => mirex::Fifths::Above,
     };
-    let scorer = Scorer { fifths, ..Scorer::default() };
+    let scorer = Scorer {
+        fifths,
+        ..Scorer::default()
+    };
     if let Some(folder) = &args.report {
         report::write(folder, &examples, &systems, scorer)?;
     }
@@ -119,7 +144,12 @@ pub fn run(args: &Args) -> Result<()> {
     for (index, system) in systems.iter().enumerate() {
         let mut scores = Scores::new(scorer, &examples, system, rival.as_ref(), skipped)?;
         if args.changes.wanted {
-            scores.changes = Some(Timelines::new(&examples, &labels.timelines, system, fifths)?);
+            scores.changes = Some(Timelines::new(
+                &examples,
+                &labels.timelines,
+                system,
+                fifths,
+            )?);
         }
         match args.format {
             TableFormat::Text => {
@@ -139,15 +169,27 @@ impl Args {
 
     fn models(&self) -> Vec<OsString> {
         let none_named = self.model.is_empty() && self.predictions.is_empty();
-        if none_named { vec![DEFAULT_MODEL.into()] } else { self.model.clone() }
+        if none_named {
+            vec![DEFAULT_MODEL.into()]
+        } else {
+            self.model.clone()
+        }
     }
 
     /// Whatever can be refused before the work.
     fn check(&self, labels: &Dataset, examples: &[Example]) -> Result<()> {
         if let Some(split) = self.split {
-            let unsplit = labels.examples.iter().find(|example| example.split.is_none());
-            if let Some(name) = unsplit.and_then(|it| it.dataset.as_ref()).filter(|_| !examples.is_empty()) {
-                note(format_args!("warning: {name} has rows without a split, which are left out"));
+            let unsplit = labels
+                .examples
+                .iter()
+                .find(|example| example.split.is_none());
+            if let Some(name) = unsplit
+                .and_then(|it| it.dataset.as_ref())
+                .filter(|_| !examples.is_empty())
+            {
+                note(format_args!(
+                    "warning: {name} has rows without a split, which are left out"
+                ));
             }
             ensure!(
                 !examples.is_empty(),
@@ -158,10 +200,16 @@ impl Args {
             if self.models().len() != 1 {
                 bail!(Usage::new("--save-predictions needs exactly one model"));
             }
-            let sheets =
-                dataset::sheets(&self.datasets).chain(self.against.clone()).chain(self.predictions.clone());
+            let sheets = dataset::sheets(&self.datasets)
+                .chain(self.against.clone())
+                .chain(self.predictions.clone());
             let audio = examples.iter().map(|example| example.path.clone());
-            check_writable(path, sheets.chain(self.model.iter().map(PathBuf::from)).chain(audio))?;
+            check_writable(
+                path,
+                sheets
+                    .chain(self.model.iter().map(PathBuf::from))
+                    .chain(audio),
+            )?;
         }
         self.report.as_deref().map_or(Ok(()), create_folder)
     }
@@ -169,13 +217,19 @@ impl Args {
     /// A score over some of the files is not the dataset's score, so it has to be asked for.
     fn check_skipped(&self, answered: usize, skipped: usize) -> Result<()> {
         let labelled = answered + skipped;
-        ensure!(answered > 0, "none of the {labelled} labelled files has an answer; check the paths");
+        ensure!(
+            answered > 0,
+            "none of the {labelled} labelled files has an answer; check the paths"
+        );
         if skipped > 0 {
-            let problem = format!("there is no answer for {skipped} of the {labelled} labelled files");
+            let problem =
+                format!("there is no answer for {skipped} of the {labelled} labelled files");
             if !self.skip_missing {
                 bail!("{problem}; mend that, or add --skip-missing to score the rest");
             }
-            note(format_args!("warning: {problem}; the score is that of the rest"));
+            note(format_args!(
+                "warning: {problem}; the score is that of the rest"
+            ));
         }
         Ok(())
     }

@@ -51,8 +51,14 @@ impl Page<'_> {
         title: &str,
         draw: impl FnOnce(&mut File) -> std::io::Result<()>,
     ) -> Result<()> {
-        writeln!(self.html, r#"<img src="{name}.svg" alt="{}">"#, escaped(title))?;
-        write_file(&self.folder.join(name).with_extension("svg"), |out| Ok(draw(out)?))
+        writeln!(
+            self.html,
+            r#"<img src="{name}.svg" alt="{}">"#,
+            escaped(title)
+        )?;
+        write_file(&self.folder.join(name).with_extension("svg"), |out| {
+            Ok(draw(out)?)
+        })
     }
 
     fn bars(&mut self, name: &str, bars: &Bars) -> Result<()> {
@@ -61,25 +67,52 @@ impl Page<'_> {
 }
 
 /// The headline figures are for the test split if there is one, and else for all the files.
-pub fn write(folder: &Path, examples: &[Example], systems: &[System], scorer: Scorer) -> Result<()> {
-    let splits: BTreeSet<Split> = examples.iter().filter_map(|example| example.split).collect();
+pub fn write(
+    folder: &Path,
+    examples: &[Example],
+    systems: &[System],
+    scorer: Scorer,
+) -> Result<()> {
+    let splits: BTreeSet<Split> = examples
+        .iter()
+        .filter_map(|example| example.split)
+        .collect();
     let has_test = splits.contains(&Split::Test);
     let tested = |example: &Example| !has_test || example.split == Some(Split::Test);
-    let scope = if has_test { "the test split" } else { "all files" };
-    let datasets: BTreeSet<&String> =
-        examples.iter().filter(|it| tested(it)).flat_map(|it| &it.dataset).collect();
-    let in_dataset =
-        |system: &System, name| system.pairs(examples, |it| tested(it) && it.dataset.as_ref() == Some(name));
-    let mut page = Page { folder, html: HEAD.to_owned() };
+    let scope = if has_test {
+        "the test split"
+    } else {
+        "all files"
+    };
+    let datasets: BTreeSet<&String> = examples
+        .iter()
+        .filter(|it| tested(it))
+        .flat_map(|it| &it.dataset)
+        .collect();
+    let in_dataset = |system: &System, name| {
+        system.pairs(examples, |it| {
+            tested(it) && it.dataset.as_ref() == Some(name)
+        })
+    };
+    let mut page = Page {
+        folder,
+        html: HEAD.to_owned(),
+    };
 
     page.heading(&format!("Table 1. MIREX score on {scope}"));
     page.html += "<table>\n<tr><th>Model<th>Files<th>Score<th>95% interval<th>Exact";
-    datasets.iter().try_for_each(|name| write!(page.html, "<th>{}", escaped(name)))?;
+    datasets
+        .iter()
+        .try_for_each(|name| write!(page.html, "<th>{}", escaped(name)))?;
     for system in systems {
         let summary = scorer.summarize(&system.pairs(examples, tested))?;
-        let [score, low, high, exact] =
-            [summary.score, summary.interval.low, summary.interval.high, summary.accuracy]
-                .map(|it| 100.0 * it);
+        let [score, low, high, exact] = [
+            summary.score,
+            summary.interval.low,
+            summary.interval.high,
+            summary.accuracy,
+        ]
+        .map(|it| 100.0 * it);
         write!(
             page.html,
             "\n<tr><th>{}<td>{}<td>{score:.1}<td>{low:.1} to {high:.1}<td>{exact:.1}%",
@@ -87,10 +120,18 @@ pub fn write(folder: &Path, examples: &[Example], systems: &[System], scorer: Sc
             summary.count
         )?;
         for name in &datasets {
-            write!(page.html, "<td>{:.1}", 100.0 * scorer.score(&in_dataset(system, name))?)?;
+            write!(
+                page.html,
+                "<td>{:.1}",
+                100.0 * scorer.score(&in_dataset(system, name))?
+            )?;
         }
     }
-    let fifths = if scorer.fifths == Fifths::Both { "a fifth either way" } else { "the fifth above" };
+    let fifths = if scorer.fifths == Fifths::Both {
+        "a fifth either way"
+    } else {
+        "the fifth above"
+    };
     writeln!(
         page.html,
         "\n</table>\n<p>The right key earns 1, {fifths} 0.5, the relative 0.3 and the parallel 0.2."
@@ -106,22 +147,40 @@ pub fn write(folder: &Path, examples: &[Example], systems: &[System], scorer: Sc
     for (number, system) in (1..).zip(systems) {
         let title = format!("{} on {scope}", shortened(&system.name));
         let counts = system.pairs(examples, tested).into_iter().collect();
-        page.figure(&format!("confusion-{number}"), &title, |out| confusion::write(out, &title, &counts))?;
+        page.figure(&format!("confusion-{number}"), &title, |out| {
+            confusion::write(out, &title, &counts)
+        })?;
     }
 
     page.heading("Figures 4 and 5. Kinds of answer by model");
-    for split in splits.iter().copied().map(Some).chain((!has_test).then_some(None)) {
-        let (name, scope) =
-            split.map_or(("all".into(), scope.into()), |it| (it.to_string(), format!("the {it} split")));
-        let rows = systems
-            .iter()
-            .map(|it| (&it.name, it.pairs(examples, |example| split.is_none() || example.split == split)));
-        page.bars(&format!("errors-{name}"), &kinds(format!("Answers on {scope}"), rows))?;
+    for split in splits
+        .iter()
+        .copied()
+        .map(Some)
+        .chain((!has_test).then_some(None))
+    {
+        let (name, scope) = split.map_or(("all".into(), scope.into()), |it| {
+            (it.to_string(), format!("the {it} split"))
+        });
+        let rows = systems.iter().map(|it| {
+            (
+                &it.name,
+                it.pairs(examples, |example| {
+                    split.is_none() || example.split == split
+                }),
+            )
+        });
+        page.bars(
+            &format!("errors-{name}"),
+            &kinds(format!("Answers on {scope}"), rows),
+        )?;
     }
 
     page.heading("Figures 6 and 7. Kinds of answer by dataset");
     for (number, system) in (1..).zip(systems) {
-        let rows = datasets.iter().map(|&name| (name, in_dataset(system, name)));
+        let rows = datasets
+            .iter()
+            .map(|&name| (name, in_dataset(system, name)));
         page.bars(
             &format!("datasets-{number}"),
             &kinds(format!("{} on {scope}", shortened(&system.name)), rows),
@@ -137,8 +196,18 @@ pub fn write(folder: &Path, examples: &[Example], systems: &[System], scorer: Sc
 fn kinds<'a>(title: String, rows: impl Iterator<Item = (&'a String, Vec<Pair>)>) -> Bars {
     let row = |(name, pairs): (&String, Vec<Pair>)| {
         let confusion: Confusion = pairs.into_iter().collect();
-        (name.clone(), Relation::ALL.map(|kind| confusion.count_of(kind)).to_vec())
+        (
+            name.clone(),
+            Relation::ALL.map(|kind| confusion.count_of(kind)).to_vec(),
+        )
     };
-    let series = Relation::ALL.map(|kind| kind.name().replace('_', " ")).to_vec();
-    Bars { title, series, rows: rows.map(row).collect(), as_shares: true }
+    let series = Relation::ALL
+        .map(|kind| kind.name().replace('_', " "))
+        .to_vec();
+    Bars {
+        title,
+        series,
+        rows: rows.map(row).collect(),
+        as_shares: true,
+    }
 }

@@ -83,23 +83,42 @@ impl Scores {
     ) -> Result<Self> {
         let pairs = system.pairs(examples, |_| true);
         let summary = scorer.summarize(&pairs)?;
-        let names = examples.iter().map(|example| example.dataset.clone().unwrap_or_default());
+        let names = examples
+            .iter()
+            .map(|example| example.dataset.clone().unwrap_or_default());
         let datasets = scorer.breakdown(names.zip(pairs.iter().copied()));
         let rival = rival.map(|rival| rival.pairs(examples, |_| true));
-        let name = |class: Option<tonica::Key>| class.map_or(NO_KEY.to_owned(), |key| key.to_string());
+        let name =
+            |class: Option<tonica::Key>| class.map_or(NO_KEY.to_owned(), |key| key.to_string());
         Ok(Self {
             model: system.name.clone(),
             changes: None,
             overall: Group::new(&summary),
             skipped,
-            fifths: if scorer.fifths == Fifths::Both { "both" } else { "above" },
-            kinds: Relation::ALL.map(|kind| (kind.name(), summary.confusion.count_of(kind))).into(),
-            datasets: datasets.into_iter().map(|(name, summary)| (name, Group::new(&summary))).collect(),
+            fifths: if scorer.fifths == Fifths::Both {
+                "both"
+            } else {
+                "above"
+            },
+            kinds: Relation::ALL
+                .map(|kind| (kind.name(), summary.confusion.count_of(kind)))
+                .into(),
+            datasets: datasets
+                .into_iter()
+                .map(|(name, summary)| (name, Group::new(&summary)))
+                .collect(),
             calibration: Calibration::new(examples, system),
-            against: rival.map(|rival| Against::new(scorer, &pairs, &rival)).transpose()?,
+            against: rival
+                .map(|rival| Against::new(scorer, &pairs, &rival))
+                .transpose()?,
             confusion: Matrix {
                 keys: Confusion::classes().map(name).collect(),
-                counts: summary.confusion.rows().iter().map(|row| row.to_vec()).collect(),
+                counts: summary
+                    .confusion
+                    .rows()
+                    .iter()
+                    .map(|row| row.to_vec())
+                    .collect(),
             },
         })
     }
@@ -107,19 +126,32 @@ impl Scores {
 
 impl Group {
     fn new(summary: &Summary) -> Self {
-        let Summary { score, count, interval, accuracy, .. } = *summary;
-        Self { score: percent(score), count, interval: ends(interval), accuracy: percent(accuracy) }
+        let Summary {
+            score,
+            count,
+            interval,
+            accuracy,
+            ..
+        } = *summary;
+        Self {
+            score: percent(score),
+            count,
+            interval: ends(interval),
+            accuracy: percent(accuracy),
+        }
     }
 }
 
 impl Calibration {
     /// `None` for answers that come without a confidence.
     fn new(examples: &[Example], system: &System) -> Option<Self> {
-        let (mut counts, mut right, mut sum) = ([0; CONFIDENCE_BANDS], [0_u32; CONFIDENCE_BANDS], 0.0);
+        let (mut counts, mut right, mut sum) =
+            ([0; CONFIDENCE_BANDS], [0_u32; CONFIDENCE_BANDS], 0.0);
         for (example, answer) in system.beside(examples) {
             let confidence = f64::from(answer.confidence?);
             if answer.key.is_some() {
-                let band = ((confidence * CONFIDENCE_BANDS as f64) as usize).min(CONFIDENCE_BANDS - 1);
+                let band =
+                    ((confidence * CONFIDENCE_BANDS as f64) as usize).min(CONFIDENCE_BANDS - 1);
                 counts[band] += 1;
                 right[band] += u32::from(answer.key == example.key);
                 sum += confidence;
@@ -127,12 +159,14 @@ impl Calibration {
         }
         let keyed: usize = counts.iter().sum();
         let edge = |band: usize| band as f64 / CONFIDENCE_BANDS as f64;
-        let bands = (0..CONFIDENCE_BANDS).filter(|&band| counts[band] > 0).map(|band| Band {
-            from: edge(band),
-            to: edge(band + 1),
-            count: counts[band],
-            accuracy: percent(f64::from(right[band]) / counts[band] as f64),
-        });
+        let bands = (0..CONFIDENCE_BANDS)
+            .filter(|&band| counts[band] > 0)
+            .map(|band| Band {
+                from: edge(band),
+                to: edge(band + 1),
+                count: counts[band],
+                accuracy: percent(f64::from(right[band]) / counts[band] as f64),
+            });
         Some(Self {
             no_key: examples.len() - keyed,
             mean_confidence: (keyed > 0).then(|| rounded(sum / keyed as f64, 4)),

@@ -45,25 +45,44 @@ impl Timelines {
         system: &System,
         fifths: Fifths,
     ) -> Result<Self> {
-        let timed: HashMap<_, _> = timelines.iter().map(|it| (&it.path, &it.segments[..])).collect();
+        let timed: HashMap<_, _> = timelines
+            .iter()
+            .map(|it| (&it.path, &it.segments[..]))
+            .collect();
         let (mut score, mut clips) = (TimelineScore::default(), Vec::new());
         for (example, answer) in system.beside(examples) {
             let labelled = timed.get(&example.path).copied().unwrap_or_default();
-            let end = labelled.last().map(|segment| segment.end).or(answer.duration);
-            ensure!(end.is_some(), "--changes needs times, and neither sheet has any for {}", example.file);
+            let end = labelled
+                .last()
+                .map(|segment| segment.end)
+                .or(answer.duration);
+            ensure!(
+                end.is_some(),
+                "--changes needs times, and neither sheet has any for {}",
+                example.file
+            );
             let or_whole = |segments: &[Segment], key| match (segments, key, end) {
-                ([], Some(key), Some(end)) => vec![Segment { start: 0.0, end, key }],
+                ([], Some(key), Some(end)) => vec![Segment {
+                    start: 0.0,
+                    end,
+                    key,
+                }],
                 _ => segments.to_vec(),
             };
             let reference = or_whole(labelled, example.key);
-            score = score + TimelineScore::new(&reference, &or_whole(&answer.segments, answer.key), fifths);
+            score = score
+                + TimelineScore::new(&reference, &or_whole(&answer.segments, answer.key), fifths);
             for clip in &answer.clips {
                 let within = |it: &Segment| Segment {
                     start: it.start.max(clip.start),
                     end: it.end.min(clip.end),
                     ..*it
                 };
-                let spanned: Vec<_> = reference.iter().map(within).filter(|it| it.duration() > 0.0).collect();
+                let spanned: Vec<_> = reference
+                    .iter()
+                    .map(within)
+                    .filter(|it| it.duration() > 0.0)
+                    .collect();
                 clips.extend(main_key(&spanned).map(|key| (key, clip.key)));
             }
         }
@@ -81,9 +100,17 @@ impl Timelines {
             left_whole: score.left_whole().map(percent),
             clips: (!clips.is_empty()).then(|| Clips {
                 count: clips.len(),
-                accuracy: share(clips.iter().filter(|(label, answer)| label == answer).count()),
+                accuracy: share(
+                    clips
+                        .iter()
+                        .filter(|(label, answer)| label == answer)
+                        .count(),
+                ),
                 signature_accuracy: share(
-                    clips.iter().filter(|(a, b)| a.fifths_from_c() == b.fifths_from_c()).count(),
+                    clips
+                        .iter()
+                        .filter(|(a, b)| a.fifths_from_c() == b.fifths_from_c())
+                        .count(),
                 ),
             }),
         })

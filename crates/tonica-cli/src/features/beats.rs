@@ -21,7 +21,10 @@ fn track(frames: &Frames) -> Result<Beats> {
     let mut tracker = BeatTracker::new();
     tell_warnings(
         frames.file,
-        &for_each_chunk(frames.file, |samples, rate| Ok(tracker.push(samples, rate)?))?,
+        &for_each_chunk(
+            frames.file,
+            |samples, rate| Ok(tracker.push(samples, rate)?),
+        )?,
     );
     let beats = tracker.finish();
     writeln!(io::stdout(), "{}", tempo(&beats))?;
@@ -29,18 +32,25 @@ fn track(frames: &Frames) -> Result<Beats> {
 }
 
 fn tempo(beats: &Beats) -> String {
-    beats.tempo.map_or("no beat".to_owned(), |tempo| format!("{tempo:.1} BPM"))
+    beats
+        .tempo
+        .map_or("no beat".to_owned(), |tempo| format!("{tempo:.1} BPM"))
 }
 
 pub fn write_npy(out: &mut File, frames: &Frames) -> Result<()> {
     let times = track(frames)?.times;
     write_npy_header(out, "f8", &format!("{},", times.len()))?;
-    Ok(times.iter().try_for_each(|time| out.write_all(&time.to_le_bytes()))?)
+    Ok(times
+        .iter()
+        .try_for_each(|time| out.write_all(&time.to_le_bytes()))?)
 }
 
 pub fn write_csv(out: &mut File, frames: &Frames) -> Result<()> {
     writeln!(out, "time")?;
-    Ok(track(frames)?.times.iter().try_for_each(|&time| writeln!(out, "{}", rounded(time, 4)))?)
+    Ok(track(frames)?
+        .times
+        .iter()
+        .try_for_each(|&time| writeln!(out, "{}", rounded(time, 4)))?)
 }
 
 /// A mark for each beat, below the transform.
@@ -51,7 +61,12 @@ pub fn write_svg(out: &mut File, frames: &Frames) -> Result<()> {
     Ok(svg::page(out, &below, |out| {
         picture.draw(out, &above)?;
         for &time in &beats.times {
-            below.block(out, [time..time + picture.seconds / 900.0, 0.0..1.0], COLOURS[0], &[])?;
+            below.block(
+                out,
+                [time..time + picture.seconds / 900.0, 0.0..1.0],
+                COLOURS[0],
+                &[],
+            )?;
         }
         below.axes(out, &format!("Beats: {}", tempo(&beats)), "Time (s)", &[])
     })?)

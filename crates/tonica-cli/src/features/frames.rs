@@ -27,15 +27,27 @@ impl<'a> Frames<'a> {
     pub fn open(file: &'a Path, transform: Transform, folded: bool) -> Result<Self> {
         let rate = || {
             Ok::<_, audio::Error>(
-                Decoder::open(file)?.next_chunk()?.ok_or(audio::Error::NoAudio)?.sample_rate,
+                Decoder::open(file)?
+                    .next_chunk()?
+                    .ok_or(audio::Error::NoAudio)?
+                    .sample_rate,
             )
         };
-        Ok(Self { file, transform, folded, sample_rate: rate().with_context(|| file.display().to_string())? })
+        Ok(Self {
+            file,
+            transform,
+            folded,
+            sample_rate: rate().with_context(|| file.display().to_string())?,
+        })
     }
 
     /// The number of values in a frame.
     pub fn width(&self) -> usize {
-        if self.folded { PitchClass::COUNT } else { self.transform.bins(self.sample_rate) }
+        if self.folded {
+            PitchClass::COUNT
+        } else {
+            self.transform.bins(self.sample_rate)
+        }
     }
 
     /// Calls `each` with the time of each frame's centre, in seconds, and its values. Gives the time that
@@ -52,7 +64,12 @@ impl<'a> Frames<'a> {
                 })?;
                 let cents = tuning.cents().unwrap_or(0.0);
                 self.transform(|time, frame| {
-                    each(time, &chroma(one_row(frame), axis, cents).into_raw_vec_and_offset().0)
+                    each(
+                        time,
+                        &chroma(one_row(frame), axis, cents)
+                            .into_raw_vec_and_offset()
+                            .0,
+                    )
                 })?
             }
         };
@@ -60,7 +77,10 @@ impl<'a> Frames<'a> {
         Ok(seconds)
     }
 
-    fn transform(&self, mut each: impl FnMut(f64, &[f32]) -> io::Result<()>) -> Result<(f64, Vec<Warning>)> {
+    fn transform(
+        &self,
+        mut each: impl FnMut(f64, &[f32]) -> io::Result<()>,
+    ) -> Result<(f64, Vec<Warning>)> {
         let mut written = Ok(());
         let mut emit = |time, frame: &[f32]| {
             if written.is_ok() {
@@ -69,12 +89,14 @@ impl<'a> Frames<'a> {
         };
         let mut transform = TransformStream::new(self.transform);
         let warnings = for_each_chunk(self.file, |samples, rate| {
-            transform.push(samples, rate, &mut emit).map_err(|cause| match cause {
-                tonica::dsp::Error::AboveNyquist { .. } => {
-                    anyhow::anyhow!("{cause}; use fewer --octaves or a lower --lowest-hz")
-                }
-                other => other.into(),
-            })
+            transform
+                .push(samples, rate, &mut emit)
+                .map_err(|cause| match cause {
+                    tonica::dsp::Error::AboveNyquist { .. } => {
+                        anyhow::anyhow!("{cause}; use fewer --octaves or a lower --lowest-hz")
+                    }
+                    other => other.into(),
+                })
         })?;
         let seconds = transform.finish(emit);
         written.context("cannot write the output")?;
@@ -83,7 +105,10 @@ impl<'a> Frames<'a> {
 }
 
 /// Calls `each` with the samples and the rate of each chunk of a file.
-pub fn for_each_chunk(file: &Path, mut each: impl FnMut(&[f32], u32) -> Result<()>) -> Result<Vec<Warning>> {
+pub fn for_each_chunk(
+    file: &Path,
+    mut each: impl FnMut(&[f32], u32) -> Result<()>,
+) -> Result<Vec<Warning>> {
     let mut read = || -> Result<_> {
         let mut decoder = Decoder::open(file)?;
         while let Some(chunk) = decoder.next_chunk()? {

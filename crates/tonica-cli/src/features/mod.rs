@@ -54,7 +54,11 @@ enum Kind {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
+    let extension = args
+        .output
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let write: fn(&mut File, &Frames) -> Result<()> = match (args.kind, extension.to_str()) {
         (Kind::Beats, Some("npy")) => beats::write_npy,
         (Kind::Beats, Some("csv")) => beats::write_csv,
@@ -62,10 +66,14 @@ pub fn run(args: &Args) -> Result<()> {
         (_, Some("npy")) => tables::write_npy,
         (_, Some("csv")) => tables::write_csv,
         (_, Some("svg")) => picture::write,
-        _ => bail!(Usage::new("the output's name must end in .npy, .csv or .svg")),
+        _ => bail!(Usage::new(
+            "the output's name must end in .npy, .csv or .svg"
+        )),
     };
     if args.file.as_os_str() == "-" {
-        bail!(Usage::new("features are not read from standard input; name a file"));
+        bail!(Usage::new(
+            "features are not read from standard input; name a file"
+        ));
     }
     let transform = args.settings.transform(args.kind).map_err(Usage::new)?;
     check_writable(&args.output, [&args.file])?;

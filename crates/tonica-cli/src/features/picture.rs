@@ -40,8 +40,12 @@ impl Picture {
         })?;
         let (bins, top) = (frames.width(), format!("top {RANGE_DB} dB"));
         let classes = |name| {
-            let class =
-                |index: i32| (f64::from(index) * bins as f64 / 12.0, PitchClass::new(index).to_string());
+            let class = |index: i32| {
+                (
+                    f64::from(index) * bins as f64 / 12.0,
+                    PitchClass::new(index).to_string(),
+                )
+            };
             (
                 Shading::ByColumn,
                 format!("{name}, each moment scaled to its strongest note"),
@@ -51,20 +55,39 @@ impl Picture {
         let (shading, title, ticks) = match frames.transform.axis() {
             _ if frames.folded => classes("Chroma"),
             Some(axis) if axis.circular() => classes("HPCP"),
-            Some(axis) => (Shading::Decibels, format!("Constant-Q transform, {top}"), octave_ticks(axis)),
+            Some(axis) => (
+                Shading::Decibels,
+                format!("Constant-Q transform, {top}"),
+                octave_ticks(axis),
+            ),
             None => {
                 let per_khz = (bins - 1) as f64 * 2000.0 / f64::from(frames.sample_rate);
                 let ticks = round_ticks(f64::from(frames.sample_rate) / 2000.0, 8.0).into_iter();
                 let ticks = ticks.map(|(khz, label)| (khz * per_khz, format!("{label} kHz")));
-                (Shading::Decibels, format!("Spectrogram, {top}"), ticks.collect())
+                (
+                    Shading::Decibels,
+                    format!("Spectrogram, {top}"),
+                    ticks.collect(),
+                )
             }
         };
-        Ok(Self { seconds, bins, image: columns.image(shading)?, title, ticks })
+        Ok(Self {
+            seconds,
+            bins,
+            image: columns.image(shading)?,
+            title,
+            ticks,
+        })
     }
 
     /// A panel for it at the top of a page.
     pub fn panel(&self, height: f64) -> Panel {
-        Panel::new(None, height, 0.0..self.seconds, -0.5..self.bins as f64 - 0.5)
+        Panel::new(
+            None,
+            height,
+            0.0..self.seconds,
+            -0.5..self.bins as f64 - 0.5,
+        )
     }
 
     pub fn draw(&self, out: &mut impl Write, panel: &Panel) -> io::Result<()> {
@@ -78,5 +101,7 @@ fn octave_ticks(axis: PitchAxis) -> Vec<Tick> {
     let bins_per_semitone = axis.bins_per_octave() as f64 / 12.0;
     let bin = |octave: i32| (f64::from(12 * (octave + 1)) - axis.pitch(0)) * bins_per_semitone;
     let ticks = (-4..14).map(|octave| (bin(octave), format!("C{octave}")));
-    ticks.filter(|(bin, _)| (-0.5..axis.bins() as f64 - 0.5).contains(bin)).collect()
+    ticks
+        .filter(|(bin, _)| (-0.5..axis.bins() as f64 - 0.5).contains(bin))
+        .collect()
 }

@@ -100,21 +100,29 @@ impl Settings {
         let pitched = self.bins.is_some() || self.lowest_hz.is_some();
         let (foreign, transform) = match kind {
             Kind::Cqt | Kind::Chroma => (stft || hpcp, self.cqt()?.into()),
-            Kind::Stft => (cqt || hpcp || pitched, self.stft(StftParams::slides())?.into()),
+            Kind::Stft => (
+                cqt || hpcp || pitched,
+                self.stft(StftParams::slides())?.into(),
+            ),
             Kind::Hpcp => (cqt, self.hpcp()?.into()),
             // Beats are drawn below this.
-            Kind::Beats => {
-                (cqt || stft || hpcp || pitched || self.hop().is_some(), CqtParams::paper().into())
-            }
+            Kind::Beats => (
+                cqt || stft || hpcp || pitched || self.hop().is_some(),
+                CqtParams::paper().into(),
+            ),
         };
         if foreign {
-            bail!("an option was given that belongs to another feature; see `tonica help features`");
+            bail!(
+                "an option was given that belongs to another feature; see `tonica help features`"
+            );
         }
         Ok(transform)
     }
 
     fn hop(&self) -> Option<Length> {
-        self.hop.map(Length::Samples).or(self.hop_seconds.map(Length::Seconds))
+        self.hop
+            .map(Length::Samples)
+            .or(self.hop_seconds.map(Length::Seconds))
     }
 
     fn cqt(&self) -> Result<CqtParams> {
@@ -122,8 +130,14 @@ impl Settings {
             None | Some(Preset::Paper) => CqtParams::paper(),
             Some(Preset::Equivariant) => CqtParams::default_model(),
         };
-        let per_octave = self.cqt.bins_per_octave.map_or(preset.bins_per_octave(), usize::from);
-        let octaves = self.cqt.octaves.map_or(preset.bins() / preset.bins_per_octave(), usize::from);
+        let per_octave = self
+            .cqt
+            .bins_per_octave
+            .map_or(preset.bins_per_octave(), usize::from);
+        let octaves = self
+            .cqt
+            .octaves
+            .map_or(preset.bins() / preset.bins_per_octave(), usize::from);
         let builder = preset
             .to_builder()
             .lowest_hz(self.lowest_hz.unwrap_or(preset.frequency(0)))
@@ -134,21 +148,35 @@ impl Settings {
     }
 
     fn stft(&self, preset: StftParams) -> Result<StftParams> {
-        let StftSettings { window, window_len, fft_len } = self.stft;
+        let StftSettings {
+            window,
+            window_len,
+            fft_len,
+        } = self.stft;
         let fft_len = fft_len.or(window_len.map(|len| len.saturating_mul(3)));
         let builder = with(preset.to_builder(), window, |it, window| it.window(window));
-        let builder = with(builder, window_len, |it, len| it.window_len(Length::Samples(len)));
+        let builder = with(builder, window_len, |it, len| {
+            it.window_len(Length::Samples(len))
+        });
         let builder = with(builder, fft_len, |it, len| it.fft_len(Length::Samples(len)));
         Ok(builder.hop(self.hop().unwrap_or(preset.hop())).build()?)
     }
 
     fn hpcp(&self) -> Result<HpcpParams> {
-        let HpcpSettings { highest_hz, peak_threshold, width, harmonics, normalisation } = self.hpcp;
+        let HpcpSettings {
+            highest_hz,
+            peak_threshold,
+            width,
+            harmonics,
+            normalisation,
+        } = self.hpcp;
         let builder = HpcpParams::builder().stft(self.stft(HpcpParams::slides().stft())?);
         let builder = with(builder, self.bins, |it, bins| it.bins(bins.into()));
         let builder = with(builder, self.lowest_hz, |it, hz| it.lowest_hz(hz));
         let builder = with(builder, highest_hz, |it, hz| it.highest_hz(hz));
-        let builder = with(builder, peak_threshold, |it, amplitude| it.peak_threshold(amplitude));
+        let builder = with(builder, peak_threshold, |it, amplitude| {
+            it.peak_threshold(amplitude)
+        });
         let builder = with(builder, width, |it, semitones| it.width(semitones));
         let builder = with(builder, harmonics, |it, count| it.harmonics(count));
         Ok(with(builder, normalisation, |it, kind| it.normalisation(kind)).build()?)

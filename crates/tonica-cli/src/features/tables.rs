@@ -14,10 +14,19 @@ pub fn write_npy(out: &mut File, frames: &Frames) -> Result<()> {
     write_npy_header(out, "f4", &format!("{rows}, {}", frames.width()))?;
     frames.for_each(|_, frame| {
         rows += 1;
-        out.write_all(&frame.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+        out.write_all(
+            &frame
+                .iter()
+                .flat_map(|value| value.to_le_bytes())
+                .collect::<Vec<_>>(),
+        )
     })?;
     out.rewind()?;
-    Ok(write_npy_header(out, "f4", &format!("{rows}, {}", frames.width()))?)
+    Ok(write_npy_header(
+        out,
+        "f4",
+        &format!("{rows}, {}", frames.width()),
+    )?)
 }
 
 /// Always 128 bytes, so that it can be written again once the rows are counted.
@@ -38,10 +47,19 @@ pub fn write_csv(out: &mut File, frames: &Frames) -> Result<()> {
         Transform::Stft(stft) => format!("{:.3}", stft.frequency(column, frames.sample_rate)),
         Transform::Hpcp(hpcp) => format!("{:.3}", 12.0 * column as f64 / hpcp.bins() as f64),
     };
-    writeln!(out, "time,{}", (0..frames.width()).map(heading).collect::<Vec<_>>().join(","))?;
+    writeln!(
+        out,
+        "time,{}",
+        (0..frames.width())
+            .map(heading)
+            .collect::<Vec<_>>()
+            .join(",")
+    )?;
     frames.for_each(|time, frame| {
         write!(out, "{}", rounded(time, 6))?;
-        frame.iter().try_for_each(|value| write!(out, ",{value:e}"))?;
+        frame
+            .iter()
+            .try_for_each(|value| write!(out, ",{value:e}"))?;
         writeln!(out)
     })?;
     Ok(())

@@ -69,28 +69,43 @@ pub fn run(args: &Args) -> Result<()> {
     let start = args.from.as_deref().map(neural_model).transpose()?;
     args.check_outputs()?;
     let dataset = args.training.labelled(&args.datasets)?;
-    let labelled = dataset.examples.iter().filter(|example| example.split != Some(Split::Test)).count();
+    let labelled = dataset
+        .examples
+        .iter()
+        .filter(|example| example.split != Some(Split::Test))
+        .count();
     let recipe = plan::recipe(args, labelled)?;
     recipe.check()?;
     if start.is_none() && args.config.is_none() && labelled < FEW_FILES {
-        note("note: with a few hundred files, `--from equivariant` is usually better than starting afresh");
+        note(
+            "note: with a few hundred files, `--from equivariant` is usually better than starting afresh",
+        );
     }
     let mut sources = Sources::default();
     sources.add_labelled(dataset);
     args.add_recipe_audio(&mut sources, &recipe, &args.training.cache()?)?;
-    args.training.train(recipe, start, &sources, &args.output).map(drop)
+    args.training
+        .train(recipe, start, &sources, &args.output)
+        .map(drop)
 }
 
 impl Args {
     /// Checks that the model and its curves can be written.
     fn check_outputs(&self) -> Result<()> {
         // This also keeps a slip such as `-o labels.csv` from replacing a file of another kind.
-        if self.output.extension().is_none_or(|extension| extension != "safetensors") {
+        if self
+            .output
+            .extension()
+            .is_none_or(|extension| extension != "safetensors")
+        {
             bail!(Usage::new("the output's name must end in .safetensors"));
         }
         let inputs = || dataset::sheets(&self.datasets).chain(self.from.iter().map(PathBuf::from));
         let curves = training::curve_paths(&self.output);
-        [&self.output].into_iter().chain(&curves).try_for_each(|path| check_writable(path, inputs()))
+        [&self.output]
+            .into_iter()
+            .chain(&curves)
+            .try_for_each(|path| check_writable(path, inputs()))
     }
 
     /// Adds the unlabelled folders, then the music that the recipe renders.
@@ -115,9 +130,15 @@ impl Args {
 }
 
 fn unlabelled_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let found = audio_files(folder)
-        .filter_map(|file| file.inspect_err(|cause| note(format_args!("warning: left out {cause}"))).ok());
+    let found = audio_files(folder).filter_map(|file| {
+        file.inspect_err(|cause| note(format_args!("warning: left out {cause}")))
+            .ok()
+    });
     let files: Vec<_> = found.collect();
-    ensure!(!files.is_empty(), "found no unlabelled audio in {}", folder.display());
+    ensure!(
+        !files.is_empty(),
+        "found no unlabelled audio in {}",
+        folder.display()
+    );
     Ok(files)
 }

@@ -62,7 +62,10 @@ fn restart_without_candle_threads() -> std::io::Result<()> {
     if env::var_os(THREADS).is_some_and(|count| count == "1") {
         return Ok(());
     }
-    Err(Command::new(env::current_exe()?).args(env::args_os().skip(1)).env(THREADS, "1").exec())
+    Err(Command::new(env::current_exe()?)
+        .args(env::args_os().skip(1))
+        .env(THREADS, "1")
+        .exec())
 }
 
 impl Training {
@@ -75,7 +78,10 @@ impl Training {
     }
 
     pub fn cache(&self) -> Result<PathBuf> {
-        let cache = self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("tonica")));
+        let cache = self
+            .cache
+            .clone()
+            .or_else(|| Some(dirs::cache_dir()?.join("tonica")));
         cache.context("this account has no cache folder; name one with --cache")
     }
 

@@ -9,8 +9,16 @@ fn a_file_alone_gets_its_key_at_the_end_of_the_line() {
     let scratch = Scratch::new();
     scratch.cadence("song.wav", 2);
     let line = scratch.run("song.wav", 0).out;
-    assert!(line.starts_with("song.wav\t") && line.ends_with("\tD major\n"), "{line}");
-    assert!(scratch.run("detect song.wav -m profile --notation Camelot", 0).out.ends_with("\t10B\n"));
+    assert!(
+        line.starts_with("song.wav\t") && line.ends_with("\tD major\n"),
+        "{line}"
+    );
+    assert!(
+        scratch
+            .run("detect song.wav -m profile --notation Camelot", 0)
+            .out
+            .ends_with("\t10B\n")
+    );
 }
 
 #[test]
@@ -19,33 +27,66 @@ fn json_has_keys_reasons_and_errors_in_input_order() {
     scratch.cadence("song.wav", 0);
     scratch.chords("silence.wav", &[vec![], vec![]]);
     scratch.write("text.mp3", "not music");
-    let printed =
-        scratch.run("text.mp3 song.wav silence.wav gone.wav -m profile --format json --probabilities", 1);
-    assert_eq!(printed.each("path"), ["text.mp3", "song.wav", "silence.wav", "gone.wav"]);
-    assert!(printed.err.contains("text.mp3: not audio") && printed.err.contains("gone.wav: no such file"));
+    let printed = scratch.run(
+        "text.mp3 song.wav silence.wav gone.wav -m profile --format json --probabilities",
+        1,
+    );
+    assert_eq!(
+        printed.each("path"),
+        ["text.mp3", "song.wav", "silence.wav", "gone.wav"]
+    );
+    assert!(
+        printed.err.contains("text.mp3: not audio")
+            && printed.err.contains("gone.wav: no such file")
+    );
 
-    let [text, song, silence, _] = &printed.json()[..] else { panic!("{}", printed.out) };
+    let [text, song, silence, _] = &printed.json()[..] else {
+        panic!("{}", printed.out)
+    };
     assert!(text["error"].is_string());
-    assert_eq!([&song["key"], &song["camelot"], &song["open_key"]], ["C major", "8B", "1d"]);
+    assert_eq!(
+        [&song["key"], &song["camelot"], &song["open_key"]],
+        ["C major", "8B", "1d"]
+    );
     assert_eq!(song["duration"], 5.0);
     let probabilities = song["probabilities"].as_object().unwrap();
-    let sum: f64 = probabilities.values().map(|value| value.as_f64().unwrap()).sum();
+    let sum: f64 = probabilities
+        .values()
+        .map(|value| value.as_f64().unwrap())
+        .sum();
     assert!(probabilities.len() == 24 && (sum - 1.0).abs() < 1e-4);
-    assert_eq!([&silence["key"], &silence["reason"]], [&json!(null), &json!("silent")]);
+    assert_eq!(
+        [&silence["key"], &silence["reason"]],
+        [&json!(null), &json!("silent")]
+    );
 }
 
 #[test]
 fn a_folder_comes_out_sorted_on_any_number_of_threads() {
     let scratch = Scratch::new();
-    let names: Vec<_> = (0..12).map(|index| Path::new("music").join(format!("{index:02}.WAV"))).collect();
-    names.iter().zip(0..).for_each(|(name, semitones)| scratch.cadence(name, semitones));
+    let names: Vec<_> = (0..12)
+        .map(|index| Path::new("music").join(format!("{index:02}.WAV")))
+        .collect();
+    names
+        .iter()
+        .zip(0..)
+        .for_each(|(name, semitones)| scratch.cadence(name, semitones));
     scratch.write("music/cover.jpg", "");
     let printed = scratch.run("music -m profile --format json --jobs 5", 0);
-    assert_eq!(printed.each("path"), names.iter().map(|name| json!(name)).collect::<Vec<_>>());
-    assert_eq!(printed.each("key"), tonica::Key::ALL.map(|key| key.to_string())[..12]);
+    assert_eq!(
+        printed.each("path"),
+        names.iter().map(|name| json!(name)).collect::<Vec<_>>()
+    );
+    assert_eq!(
+        printed.each("key"),
+        tonica::Key::ALL.map(|key| key.to_string())[..12]
+    );
     assert_eq!(
         (printed.out, printed.err),
-        (scratch.run("music -m profile --format json -j 1", 0).out, "".into())
+        (
+            scratch.run("music -m profile --format json -j 1", 0).out,
+            "".into()
+        )
     );
 }
 
@@ -65,9 +106,18 @@ fn standard_input_takes_audio_or_a_list() {
 fn a_cut_file_gets_a_key_and_a_warning() {
     let scratch = Scratch::new();
     scratch.cadence("cut.wav", 0);
-    File::options().write(true).open(scratch.path("cut.wav")).unwrap().set_len(70_000).unwrap();
+    File::options()
+        .write(true)
+        .open(scratch.path("cut.wav"))
+        .unwrap()
+        .set_len(70_000)
+        .unwrap();
     let printed = scratch.run("cut.wav -m profile --format json", 0);
-    assert!(printed.err.contains("warning: cut.wav: the file is truncated"));
+    assert!(
+        printed
+            .err
+            .contains("warning: cut.wav: the file is truncated")
+    );
     assert!(printed.each("warnings")[0][0].is_string() && printed.each("key") == ["C major"]);
 }
 
@@ -78,9 +128,23 @@ fn odd_names_stay_text() {
     let scratch = Scratch::new();
     let names = [&b"=1+1.wav"[..], b"\x1b[2J\xc2\x9b.wav", b"caf\xe9.wav"].map(OsStr::from_bytes);
     names.iter().for_each(|name| scratch.cadence(name, 0));
-    for (format, words) in [("text", "\\u001b[2J"), ("json", "\\u001b[2J"), ("csv", "\n'=1+1.wav,C major,")] {
-        let out = finish(scratch.command("-m profile --format").arg(format).args(names), 0).out;
-        assert!(out.contains(words) && !out.contains(['\x1b', '\u{9b}']), "{out:?}");
+    for (format, words) in [
+        ("text", "\\u001b[2J"),
+        ("json", "\\u001b[2J"),
+        ("csv", "\n'=1+1.wav,C major,"),
+    ] {
+        let out = finish(
+            scratch
+                .command("-m profile --format")
+                .arg(format)
+                .args(names),
+            0,
+        )
+        .out;
+        assert!(
+            out.contains(words) && !out.contains(['\x1b', '\u{9b}']),
+            "{out:?}"
+        );
         assert_eq!(out.matches("C major").count(), 3);
     }
 }
@@ -92,7 +156,14 @@ fn a_closed_pipe_ends_quietly() {
     for format in ["text", "json", "csv"] {
         let (_, writer) = io::pipe().unwrap();
         assert_eq!(
-            finish(scratch.command("song.wav song.wav --format").arg(format).stdout(writer), 0).err,
+            finish(
+                scratch
+                    .command("song.wav song.wav --format")
+                    .arg(format)
+                    .stdout(writer),
+                0
+            )
+            .err,
             ""
         );
     }

@@ -15,11 +15,24 @@ fn only_tag_writes_and_it_keeps_a_key_unless_told() {
     scratch.cadence("music/a.wav", 2);
     scratch.cadence("music/b.wav", 0);
     scratch.chords("music/silent.wav", &[vec![], vec![]]);
-    write_key(scratch.path("music/b.wav"), "F#m".parse().unwrap(), Notation::Short).unwrap();
-    let bytes =
-        || ["a", "b", "silent"].map(|name| fs::read(scratch.path(format!("music/{name}.wav"))).unwrap());
-    let keys =
-        || ["a", "b"].map(|name| read_key(scratch.path(format!("music/{name}.wav"))).unwrap().unwrap().text);
+    write_key(
+        scratch.path("music/b.wav"),
+        "F#m".parse().unwrap(),
+        Notation::Short,
+    )
+    .unwrap();
+    let bytes = || {
+        ["a", "b", "silent"]
+            .map(|name| fs::read(scratch.path(format!("music/{name}.wav"))).unwrap())
+    };
+    let keys = || {
+        ["a", "b"].map(|name| {
+            read_key(scratch.path(format!("music/{name}.wav")))
+                .unwrap()
+                .unwrap()
+                .text
+        })
+    };
 
     let before = bytes();
     scratch.run("music", 0);
@@ -33,7 +46,12 @@ fn only_tag_writes_and_it_keeps_a_key_unless_told() {
     scratch.run("tag music music/a.wav", 0);
     assert!(keys() == ["D", "F#m"] && bytes()[1..] == before[1..]);
     scratch.write("music/text.mp3", "not music");
-    assert!(scratch.run("tag music --overwrite -n camelot", 1).err.contains("text.mp3"));
+    assert!(
+        scratch
+            .run("tag music --overwrite -n camelot", 1)
+            .err
+            .contains("text.mp3")
+    );
     assert_eq!(
         (keys(), scratch.read("music/text.mp3")),
         (["10B", "8B"].map(String::from), "not music".into())
@@ -45,7 +63,13 @@ fn beets_gets_a_bare_key_or_nothing() {
     let scratch = Scratch::new();
     scratch.cadence("a.wav", 3);
     scratch.chords("silent.wav", &[vec![], vec![]]);
-    assert_eq!([scratch.run("-f a.wav", 0).out, scratch.run("-f silent.wav", 0).out], ["Eb\n", ""]);
+    assert_eq!(
+        [
+            scratch.run("-f a.wav", 0).out,
+            scratch.run("-f silent.wav", 0).out
+        ],
+        ["Eb\n", ""]
+    );
     scratch.assert_refuses("-f lost.wav", 1, "lost.wav");
 }
 
@@ -55,7 +79,12 @@ fn a_run_goes_on_from_wherever_it_was_cut() {
     scratch.cadence("m/=a,\"b.wav", 0);
     scratch.cadences("m/b.wav", &[0, 0, 0, 0, 1, 1, 1, 1]);
     scratch.chords("m/c.wav", &[vec![], vec![]]);
-    for options in ["--format json", "--format csv", "--format csv --changes", "--changes"] {
+    for options in [
+        "--format json",
+        "--format csv",
+        "--format csv --changes",
+        "--changes",
+    ] {
         let whole = scratch.run(&format!("m {options}"), 0).out;
         for cut in [
             0,
@@ -83,11 +112,17 @@ fn finished_files_are_not_read_again_and_failed_ones_are() {
     scratch.run("m --resume keys.csv", 0);
     let sheet = scratch.read("keys.csv");
     assert!(
-        sheet.lines().count() == 3 && sheet.contains("a.wav,C major,") && sheet.contains("b.wav,D major,")
+        sheet.lines().count() == 3
+            && sheet.contains("a.wav,C major,")
+            && sheet.contains("b.wav,D major,")
     );
 
     scratch.assert_refuses("m --resume keys.csv -n camelot", 1, "with these options");
-    for (name, text) in [("notes.txt", "my notes"), ("labels.csv", "file,key\na,C\n"), ("a.json", "{}\n")] {
+    for (name, text) in [
+        ("notes.txt", "my notes"),
+        ("labels.csv", "file,key\na,C\n"),
+        ("a.json", "{}\n"),
+    ] {
         scratch.write(name, text);
         scratch.assert_refuses(&format!("m --resume {name}"), 1, "with these options");
         assert_eq!(scratch.read(name), text);
@@ -98,14 +133,22 @@ fn finished_files_are_not_read_again_and_failed_ones_are() {
 fn a_second_thread_changes_no_result() {
     let scratch = Scratch::new();
     scratch.cadences("a.wav", &[0; 6]);
-    let [one, two] =
-        [1, 2].map(|jobs| scratch.run(&format!("a.wav --format json --probabilities -j {jobs}"), 0).out);
+    let [one, two] = [1, 2].map(|jobs| {
+        scratch
+            .run(&format!("a.wav --format json --probabilities -j {jobs}"), 0)
+            .out
+    });
     assert_eq!(one, two);
 }
 
 #[test]
 fn completions_name_the_commands() {
-    assert!(Scratch::new().run("completions bash", 0).out.contains("--dry-run"));
+    assert!(
+        Scratch::new()
+            .run("completions bash", 0)
+            .out
+            .contains("--dry-run")
+    );
 }
 
 #[test]
@@ -118,7 +161,10 @@ fn names_that_are_not_utf8_are_told_apart_when_a_run_goes_on() {
     scratch.cadence(OsStr::from_bytes(b"m/\xe8.wav"), 2);
     scratch.run("m --resume keys.csv", 0);
     let sheet = scratch.read("keys.csv");
-    assert!(sheet.contains("m/\\xe9.wav,C major,") && sheet.contains("m/\\xe8.wav,D major,"), "{sheet}");
+    assert!(
+        sheet.contains("m/\\xe9.wav,C major,") && sheet.contains("m/\\xe8.wav,D major,"),
+        "{sheet}"
+    );
 }
 
 #[test]
@@ -128,7 +174,11 @@ fn tagging_goes_on_when_nobody_reads_the_list() {
     names.clone().for_each(|name| scratch.cadence(name, 0));
     let (_, writer) = std::io::pipe().unwrap();
     crate::scratch::finish(scratch.command("tag m -j 1").stdout(writer), 0);
-    assert!(names.clone().all(|name| read_key(scratch.path(name)).unwrap().is_some()));
+    assert!(
+        names
+            .clone()
+            .all(|name| read_key(scratch.path(name)).unwrap().is_some())
+    );
 }
 
 #[test]

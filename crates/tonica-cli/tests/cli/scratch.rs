@@ -43,8 +43,12 @@ impl Scratch {
         let mut samples = Vec::new();
         for chord in chords {
             samples.extend((0..RATE).map(|n| {
-                let phase = |note: &i32| TAU * 440.0 * (f64::from(note - 69) / 12.0).exp2() * f64::from(n);
-                chord.iter().map(|note| 0.2 * (phase(note) / f64::from(RATE)).sin()).sum::<f64>() as f32
+                let phase =
+                    |note: &i32| TAU * 440.0 * (f64::from(note - 69) / 12.0).exp2() * f64::from(n);
+                chord
+                    .iter()
+                    .map(|note| 0.2 * (phase(note) / f64::from(RATE)).sin())
+                    .sum::<f64>() as f32
             }));
         }
         tonica::audio::write_wav(self.path(name), &samples, RATE).unwrap();
@@ -92,7 +96,10 @@ pub fn finish(command: &mut Command, exit_code: i32) -> Printed {
 
 impl Printed {
     pub fn json(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// One field of each JSON line.

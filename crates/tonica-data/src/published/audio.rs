@@ -23,13 +23,22 @@ pub(super) struct AudioIndex<'a> {
 impl<'a> AudioIndex<'a> {
     pub fn new(listing: &'a Listing, naming: Naming) -> Self {
         let root = &listing.root;
-        let names =
-            |files: &[PathBuf]| files.iter().flat_map(|file| folders(root, file)).collect::<HashSet<_>>();
+        let names = |files: &[PathBuf]| {
+            files
+                .iter()
+                .flat_map(|file| folders(root, file))
+                .collect::<HashSet<_>>()
+        };
         let albums = match naming {
             Naming::Id => HashSet::new(),
             Naming::Title => &names(&listing.labels) & &names(&listing.audio),
         };
-        let mut index = Self { root, naming, albums, files: HashMap::new() };
+        let mut index = Self {
+            root,
+            naming,
+            albums,
+            files: HashMap::new(),
+        };
         for file in &listing.audio {
             let address = index.address(file, file.file_stem().unwrap_or_default());
             index.files.entry(address).or_default().push(file);
@@ -39,8 +48,10 @@ impl<'a> AudioIndex<'a> {
 
     /// The audio of each label, or its usual place if it is absent or in doubt.
     pub fn find_all(&self, labels: &[Label]) -> Vec<PathBuf> {
-        let addresses: Vec<_> =
-            labels.iter().map(|label| self.address(&label.source, label.name())).collect();
+        let addresses: Vec<_> = labels
+            .iter()
+            .map(|label| self.address(&label.source, label.name()))
+            .collect();
         let mut claims: HashMap<&Address, usize> = HashMap::new();
         for address in &addresses {
             *claims.entry(address).or_default() += 1;
@@ -60,10 +71,19 @@ impl<'a> AudioIndex<'a> {
 
     fn choose(&self, label: &Label, candidates: &[&'a Path], contested: bool) -> Option<&'a Path> {
         let first = *candidates.first()?;
-        let Naming::Title = self.naming else { return Some(first) };
-        let beside = candidates.iter().copied().find(|file| file.parent() == label.source.parent());
-        let in_one_album = candidates.iter().all(|file| file.parent() == first.parent())
-            || candidates.iter().all(|file| folder_name(file) == folder_name(&label.source));
+        let Naming::Title = self.naming else {
+            return Some(first);
+        };
+        let beside = candidates
+            .iter()
+            .copied()
+            .find(|file| file.parent() == label.source.parent());
+        let in_one_album = candidates
+            .iter()
+            .all(|file| file.parent() == first.parent())
+            || candidates
+                .iter()
+                .all(|file| folder_name(file) == folder_name(&label.source));
         beside.or((in_one_album && !contested).then_some(first))
     }
 
@@ -77,7 +97,12 @@ impl<'a> AudioIndex<'a> {
 
 /// The names of the folders between `root` and `file`.
 fn folders(root: &Path, file: &Path) -> impl Iterator<Item = PathBuf> {
-    file.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten().map(spelling)
+    file.strip_prefix(root)
+        .ok()
+        .and_then(Path::parent)
+        .into_iter()
+        .flatten()
+        .map(spelling)
 }
 
 fn folder_name(file: &Path) -> Option<PathBuf> {
@@ -86,5 +111,8 @@ fn folder_name(file: &Path) -> Option<PathBuf> {
 
 /// A name as it is compared. One that is not Unicode keeps its bytes, so that it equals no other.
 fn spelling(name: &OsStr) -> PathBuf {
-    name.to_str().map_or_else(|| name.into(), |name| file_name::comparable(Path::new(name)))
+    name.to_str().map_or_else(
+        || name.into(),
+        |name| file_name::comparable(Path::new(name)),
+    )
 }

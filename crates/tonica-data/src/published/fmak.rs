@@ -27,7 +27,11 @@ pub(super) const KIND: Kind = Kind {
 
 /// Goes by name, because the archive's own sheets may lie in the same download and are huge.
 fn is_label(path: &Path) -> bool {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     has_extension(path, "csv") && (name.starts_with("keys") || name.starts_with("fmak"))
 }
 
@@ -36,16 +40,28 @@ fn read(path: &Path) -> Result<Vec<Entry>, Error> {
     let sheet = Sheet::read(path, &[TRACK, KEY])?;
     let (track, key) = (sheet.field(TRACK)?, sheet.field(KEY)?);
     sheet.parse(|row| {
-        let label = label(path, row.optional(track).unwrap_or_default(), row.optional(key));
-        Ok(label.map(|label| Label { line: Some(row.line), ..label }).map_err(|skip| skip.on_line(row.line)))
+        let label = label(
+            path,
+            row.optional(track).unwrap_or_default(),
+            row.optional(key),
+        );
+        Ok(label
+            .map(|label| Label {
+                line: Some(row.line),
+                ..label
+            })
+            .map_err(|skip| skip.on_line(row.line)))
     })
 }
 
 fn label(path: &Path, track: &str, key: Option<&str>) -> Entry {
-    let track =
-        track.parse().map_err(|_| Skipped::damaged(path, format!("{track:?} is not a track number")))?;
+    let track = track
+        .parse()
+        .map_err(|_| Skipped::damaged(path, format!("{track:?} is not a track number")))?;
     let key = key.ok_or_else(|| Skipped::new(path, SkipReason::UnknownKey, ""))?;
-    let key = key.parse().map_err(|error: tonica_key::Error| Skipped::damaged(path, error))?;
+    let key = key
+        .parse()
+        .map_err(|error: tonica_key::Error| Skipped::damaged(path, error))?;
     Ok(Label::new(path, key, places(path, track)))
 }
 

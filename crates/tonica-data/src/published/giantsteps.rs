@@ -34,20 +34,37 @@ fn read_mtg(path: &Path) -> Entry {
     let key = fields.next().unwrap_or_default();
     let confidence = fields.next().and_then(|field| field.trim().parse().ok());
     if confidence.is_none_or(|confidence| confidence > TOP_CONFIDENCE) {
-        return Err(Skipped::damaged(path, "no tab and confidence from 0 to 2 after the key"));
+        return Err(Skipped::damaged(
+            path,
+            "no tab and confidence from 0 to 2 after the key",
+        ));
     }
-    Ok(Label { confidence, ..label(path, key)? })
+    Ok(Label {
+        confidence,
+        ..label(path, key)?
+    })
 }
 
 fn label(path: &Path, text: &str) -> Entry {
     let text = text.trim();
-    let key = text.parse().map_err(|error: tonica_key::Error| match text {
-        _ if text.contains('\t') => Skipped::damaged(path, "more than a key, as in giantsteps-mtg"),
-        "" | "-" => Skipped::new(path, SkipReason::UnknownKey, text),
-        _ if text.contains(['/', '-']) => Skipped::new(path, SkipReason::SeveralKeys, text.escape_debug()),
-        _ => Skipped::damaged(path, error),
-    })?;
-    let audio =
-        root_above(path, &["key", "annotations"]).join("audio").join(path.file_name().unwrap_or_default());
-    Ok(Label::new(path, key, vec![audio.with_extension("mp3"), audio.with_extension("wav")]))
+    let key = text
+        .parse()
+        .map_err(|error: tonica_key::Error| match text {
+            _ if text.contains('\t') => {
+                Skipped::damaged(path, "more than a key, as in giantsteps-mtg")
+            }
+            "" | "-" => Skipped::new(path, SkipReason::UnknownKey, text),
+            _ if text.contains(['/', '-']) => {
+                Skipped::new(path, SkipReason::SeveralKeys, text.escape_debug())
+            }
+            _ => Skipped::damaged(path, error),
+        })?;
+    let audio = root_above(path, &["key", "annotations"])
+        .join("audio")
+        .join(path.file_name().unwrap_or_default());
+    Ok(Label::new(
+        path,
+        key,
+        vec![audio.with_extension("mp3"), audio.with_extension("wav")],
+    ))
 }

@@ -22,7 +22,11 @@ pub(super) const KIND: Kind = Kind {
 
 /// `blues.00000`.
 fn clip(label: &Path) -> Option<&str> {
-    label.file_name()?.to_str()?.strip_suffix(".lerch.txt").filter(|clip| !clip.is_empty())
+    label
+        .file_name()?
+        .to_str()?
+        .strip_suffix(".lerch.txt")
+        .filter(|clip| !clip.is_empty())
 }
 
 fn read(path: &Path) -> Entry {
@@ -33,15 +37,29 @@ fn read(path: &Path) -> Entry {
     }
     match number.parse().ok().and_then(Key::with_index_from_a) {
         Some(key) => Ok(Label::new(path, key, places(path))),
-        None => Err(Skipped::damaged(path, format!("{number:?} is not a number from -1 to 23"))),
+        None => Err(Skipped::damaged(
+            path,
+            format!("{number:?} is not a number from -1 to 23"),
+        )),
     }
 }
 
 fn places(label: &Path) -> Vec<PathBuf> {
     let clip = clip(label).unwrap_or_default();
-    let genre = clip.split('.').find(|part| !part.is_empty()).unwrap_or(clip);
+    let genre = clip
+        .split('.')
+        .find(|part| !part.is_empty())
+        .unwrap_or(clip);
     let root = root_above(label, &[genre, "genres", "genres_original", "gtzan_key"]);
-    [("genres", "au"), ("genres", "wav"), ("genres_original", "wav")]
-        .map(|(folder, format)| root.join(folder).join(genre).join(format!("{clip}.{format}")))
-        .into()
+    [
+        ("genres", "au"),
+        ("genres", "wav"),
+        ("genres_original", "wav"),
+    ]
+    .map(|(folder, format)| {
+        root.join(folder)
+            .join(genre)
+            .join(format!("{clip}.{format}"))
+    })
+    .into()
 }

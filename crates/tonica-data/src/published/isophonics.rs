@@ -25,10 +25,17 @@ pub(super) const KIND: Kind = Kind {
 fn read(path: &Path) -> Entry {
     let text = read_text(path)?;
     // Chords and sections come in `.lab` files too, and a chord reads like a key.
-    let says = |word: &str| text.split_whitespace().any(|found| found.eq_ignore_ascii_case(word));
+    let says = |word: &str| {
+        text.split_whitespace()
+            .any(|found| found.eq_ignore_ascii_case(word))
+    };
     let segments = timed::read_lines(path, &text, key);
     if segments.as_ref().is_err_and(|skip| skip.line.is_some()) && !says("Key") {
-        return Err(Skipped::new(path, SkipReason::OtherAnnotation, "no line says Key"));
+        return Err(Skipped::new(
+            path,
+            SkipReason::OtherAnnotation,
+            "no line says Key",
+        ));
     }
     timed::label(path, segments?, path.with_extension("wav"))
 }
@@ -37,6 +44,8 @@ fn key(words: &[&str]) -> Result<Option<Key>, RowProblem> {
     match words {
         [word] if word.eq_ignore_ascii_case("Silence") => Ok(None),
         [word, key @ ..] if word.eq_ignore_ascii_case("Key") => timed::key(&key.join(" ")),
-        _ => Err(RowProblem::Malformed("expected Key or Silence after the times".to_owned())),
+        _ => Err(RowProblem::Malformed(
+            "expected Key or Silence after the times".to_owned(),
+        )),
     }
 }

@@ -52,14 +52,24 @@ struct Observation {
 
 /// One entry for each key annotation.
 fn read(path: &Path) -> Result<Vec<Entry>, Skipped> {
-    let text = sheet::read_text(path, LIMIT_MIB).map_err(|error| Skipped::from_error(path, error))?;
+    let text =
+        sheet::read_text(path, LIMIT_MIB).map_err(|error| Skipped::from_error(path, error))?;
     // Python writes a missing confidence as NaN, which is not JSON.
     let text = text.replace("NaN", "null");
     let jams: Jams = serde_json::from_str(&text).map_err(|error| Skipped::damaged(path, error))?;
-    let keys = jams.annotations.iter().filter(|annotation| annotation.namespace == "key_mode");
-    let entries: Vec<_> = keys.map(|annotation| label(path, annotation.data)).collect();
+    let keys = jams
+        .annotations
+        .iter()
+        .filter(|annotation| annotation.namespace == "key_mode");
+    let entries: Vec<_> = keys
+        .map(|annotation| label(path, annotation.data))
+        .collect();
     if entries.is_empty() {
-        return Err(Skipped::new(path, SkipReason::OtherAnnotation, "no key_mode annotation"));
+        return Err(Skipped::new(
+            path,
+            SkipReason::OtherAnnotation,
+            "no key_mode annotation",
+        ));
     }
     Ok(entries)
 }
@@ -74,12 +84,20 @@ fn label(path: &Path, data: &RawValue) -> Entry {
         };
         Skipped::damaged(path, format!("key_mode observation {number}: {problem}"))
     };
-    let spans =
-        (1..).zip(&observations).map(|(number, it)| it.span(number).map_err(|problem| (number, problem)));
+    let spans = (1..)
+        .zip(&observations)
+        .map(|(number, it)| it.span(number).map_err(|problem| (number, problem)));
     let spans = spans.collect::<Result<Vec<_>, _>>().map_err(damaged)?;
     let place = path.with_extension("wav");
     // A key for the whole piece may come without a duration.
-    if let [Span { start, end, key: Some(key), .. }] = spans[..]
+    if let [
+        Span {
+            start,
+            end,
+            key: Some(key),
+            ..
+        },
+    ] = spans[..]
         && start == end
     {
         return Ok(Label::new(path, key, vec![place]));

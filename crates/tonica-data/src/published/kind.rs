@@ -51,11 +51,15 @@ impl Kind {
 }
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// The nearest folder above `file` that has none of these names: the root of a download.
 pub(super) fn root_above<'a>(file: &'a Path, inner: &[&str]) -> &'a Path {
     let is_inner = |folder: &&Path| inner.iter().any(|name| folder.ends_with(name));
-    file.ancestors().skip(1).find(|folder| !is_inner(folder)).unwrap_or(file)
+    file.ancestors()
+        .skip(1)
+        .find(|folder| !is_inner(folder))
+        .unwrap_or(file)
 }

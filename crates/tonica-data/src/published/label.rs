@@ -28,7 +28,14 @@ pub(super) struct Label {
 
 impl Label {
     pub fn new(source: &Path, key: Key, places: Vec<PathBuf>) -> Self {
-        Self { source: source.to_owned(), line: None, key, segments: Vec::new(), confidence: None, places }
+        Self {
+            source: source.to_owned(),
+            line: None,
+            key,
+            segments: Vec::new(),
+            confidence: None,
+            places,
+        }
     }
 
     /// The name of its audio, less the extension.
@@ -38,13 +45,18 @@ impl Label {
 
     pub fn at_least(self, least: u8) -> Entry {
         match self.confidence {
-            Some(confidence) if confidence < least => Err(self.skip(SkipReason::LowConfidence, confidence)),
+            Some(confidence) if confidence < least => {
+                Err(self.skip(SkipReason::LowConfidence, confidence))
+            }
             _ => Ok(self),
         }
     }
 
     pub fn skip(&self, reason: SkipReason, detail: impl ToString) -> Skipped {
-        Skipped { line: self.line, ..Skipped::new(&self.source, reason, detail) }
+        Skipped {
+            line: self.line,
+            ..Skipped::new(&self.source, reason, detail)
+        }
     }
 }
 

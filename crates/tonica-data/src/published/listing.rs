@@ -21,7 +21,10 @@ pub(super) struct Listing {
 impl Listing {
     /// Lists a folder and all below it, or one label file and the audio beside it.
     pub fn new(path: &Path, kind: &Kind) -> Result<Self, Error> {
-        let failed = |cause| Error::Io { path: path.to_owned(), cause };
+        let failed = |cause| Error::Io {
+            path: path.to_owned(),
+            cause,
+        };
         let metadata = fs::metadata(path).map_err(failed)?;
         let path = with_named_parents(path).map_err(failed)?;
         if metadata.is_dir() {
@@ -29,17 +32,26 @@ impl Listing {
         }
         let Self { root, audio, .. } = Self::walk(path.parent().unwrap_or(&path), 1, kind);
         let labels = Vec::from_iter((metadata.is_file() && (kind.is_label)(&path)).then_some(path));
-        Ok(Self { root, labels, audio, skipped: Vec::new() })
+        Ok(Self {
+            root,
+            labels,
+            audio,
+            skipped: Vec::new(),
+        })
     }
 
     fn walk(root: &Path, depth: usize, kind: &Kind) -> Self {
-        let mut listing = Self { root: root.to_owned(), ..Self::default() };
+        let mut listing = Self {
+            root: root.to_owned(),
+            ..Self::default()
+        };
         let mut others = Vec::new();
         for entry in folder::walk(root, depth) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => {
-                    let is_plain = entry.file_type().is_file() && !folder::is_companion(entry.path());
+                    let is_plain =
+                        entry.file_type().is_file() && !folder::is_companion(entry.path());
                     match entry.into_path() {
                         path if is_plain && (kind.is_label)(&path) => listing.labels.push(path),
                         path if is_plain && has_audio_extension(&path) => listing.audio.push(path),
@@ -50,16 +62,20 @@ impl Listing {
                 Err(error) => {
                     let path = error.path().unwrap_or(root);
                     let cause = error.io_error().filter(|_| !has_audio_extension(path));
-                    listing
-                        .skipped
-                        .extend(cause.map(|cause| Skipped::new(path, SkipReason::Unreadable, cause)));
+                    listing.skipped.extend(
+                        cause.map(|cause| Skipped::new(path, SkipReason::Unreadable, cause)),
+                    );
                 }
             }
         }
         if kind.labels_lie_apart {
             let folders: HashSet<_> = listing.labels.iter().map(|label| label.parent()).collect();
-            let strays = others.iter().filter(|file| folders.contains(&file.parent()));
-            listing.skipped.extend(strays.map(|file| Skipped::new(file, SkipReason::StrayFile, "")));
+            let strays = others
+                .iter()
+                .filter(|file| folders.contains(&file.parent()));
+            listing
+                .skipped
+                .extend(strays.map(|file| Skipped::new(file, SkipReason::StrayFile, "")));
         }
         listing
     }
@@ -69,5 +85,9 @@ impl Listing {
 /// Links keep their names unless a `..` makes it necessary to follow them.
 fn with_named_parents(path: &Path) -> io::Result<PathBuf> {
     let climbs = path.components().any(|part| part == Component::ParentDir);
-    if climbs { path.canonicalize() } else { path::absolute(path) }
+    if climbs {
+        path.canonicalize()
+    } else {
+        path::absolute(path)
+    }
 }

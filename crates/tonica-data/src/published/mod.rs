@@ -28,19 +28,29 @@ use self::{audio::AudioIndex, label::Label, listing::Listing};
 use crate::{Dataset, Error, Example, Timeline, file_name};
 
 pub(crate) fn read(spec: &Spec) -> Result<Dataset, Error> {
-    let Spec { kind, path, least_confidence } = spec;
+    let Spec {
+        kind,
+        path,
+        least_confidence,
+    } = spec;
     let listing = Listing::new(path, kind)?;
-    let entries: Vec<_> = listing.labels.par_iter().flat_map_iter(|file| (kind.read)(file)).collect();
+    let entries: Vec<_> = listing
+        .labels
+        .par_iter()
+        .flat_map_iter(|file| (kind.read)(file))
+        .collect();
 
     let (mut labels, mut skipped) = (Vec::new(), Vec::new());
     let mut sources: HashMap<PathBuf, PathBuf> = HashMap::new();
     for entry in entries {
-        let entry = entry.and_then(|label| label.at_least(*least_confidence)).and_then(|label| match sources
-            .get(kind.recording(&label))
-        {
-            Some(first) => Err(label.skip(SkipReason::Duplicate, format!("see {}", first.display()))),
-            None => Ok(label),
-        });
+        let entry = entry
+            .and_then(|label| label.at_least(*least_confidence))
+            .and_then(|label| match sources.get(kind.recording(&label)) {
+                Some(first) => {
+                    Err(label.skip(SkipReason::Duplicate, format!("see {}", first.display())))
+                }
+                None => Ok(label),
+            });
         match entry {
             Ok(label) => {
                 sources.insert(kind.recording(&label).to_owned(), label.source.clone());
@@ -55,16 +65,30 @@ pub(crate) fn read(spec: &Spec) -> Result<Dataset, Error> {
     if labels.is_empty() {
         let (path, kind, layout, count) = (path.clone(), kind.name, kind.layout, skipped.len());
         return Err(match skipped.into_iter().next() {
-            Some(first) => Error::AllSkipped { path, kind, layout, count, first: first.into() },
+            Some(first) => Error::AllSkipped {
+                path,
+                kind,
+                layout,
+                count,
+                first: first.into(),
+            },
             None => Error::NoLabels { path, kind, layout },
         });
     }
 
-    let mut dataset = Dataset { skipped, ..Dataset::default() };
-    for ((file, path), Label { key, segments, .. }) in short_names(&audio).into_iter().zip(audio).zip(labels)
+    let mut dataset = Dataset {
+        skipped,
+        ..Dataset::default()
+    };
+    for ((file, path), Label { key, segments, .. }) in
+        short_names(&audio).into_iter().zip(audio).zip(labels)
     {
         if !segments.is_empty() {
-            dataset.timelines.push(Timeline { file: file.clone(), path: path.clone(), segments });
+            dataset.timelines.push(Timeline {
+                file: file.clone(),
+                path: path.clone(),
+                segments,
+            });
         }
         let name = Some(kind.name.to_owned());
         dataset.examples.push(Example {
@@ -83,11 +107,16 @@ pub(crate) fn read(spec: &Spec) -> Result<Dataset, Error> {
 /// the more ways of writing it in a sheet of predictions end with it.
 fn short_names(paths: &[PathBuf]) -> Vec<String> {
     let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
-    for tail in paths.iter().flat_map(|path| file_name::tails(path)).map(|tail| tail.with_extension("")) {
+    for tail in paths
+        .iter()
+        .flat_map(|path| file_name::tails(path))
+        .map(|tail| tail.with_extension(""))
+    {
         shared.extend(seen.replace(tail));
     }
     let shortest = |path: &Path| {
-        let own = file_name::tails(path).take_while(|tail| !shared.contains(&tail.with_extension("")));
+        let own =
+            file_name::tails(path).take_while(|tail| !shared.contains(&tail.with_extension("")));
         own.last().unwrap_or(path).to_string_lossy().into_owned()
     };
     paths.iter().map(|path| shortest(path)).collect()

@@ -29,12 +29,22 @@ pub(super) const KIND: Kind = Kind {
 fn read(path: &Path) -> Entry {
     let song = Song::read(path)?;
     let integer = |name| song.integer(name).ok_or(name);
-    let float =
-        |name| song.float(name).filter(|value| value.is_nan() || (0.0..=1.0).contains(value)).ok_or(name);
-    let cells =
-        || Ok((integer("key")?, integer("mode")?, float("key_confidence")?, float("mode_confidence")?));
-    let (tonic, mode, key_confidence, mode_confidence) = cells()
-        .map_err(|name: &str| Skipped::damaged(path, format!("analysis/songs has no valid {name}")))?;
+    let float = |name| {
+        song.float(name)
+            .filter(|value| value.is_nan() || (0.0..=1.0).contains(value))
+            .ok_or(name)
+    };
+    let cells = || {
+        Ok((
+            integer("key")?,
+            integer("mode")?,
+            float("key_confidence")?,
+            float("mode_confidence")?,
+        ))
+    };
+    let (tonic, mode, key_confidence, mode_confidence) = cells().map_err(|name: &str| {
+        Skipped::damaged(path, format!("analysis/songs has no valid {name}"))
+    })?;
 
     let values = || format!("key {tonic}, mode {mode}");
     let mode = match (tonic, mode) {
@@ -44,7 +54,11 @@ fn read(path: &Path) -> Entry {
         _ => return Err(Skipped::damaged(path, values())),
     };
     if key_confidence > CONFIDENCE_BAR && mode_confidence > CONFIDENCE_BAR {
-        Ok(Label::new(path, Key::new(PitchClass::new(tonic), mode), vec![place(path)]))
+        Ok(Label::new(
+            path,
+            Key::new(PitchClass::new(tonic), mode),
+            vec![place(path)],
+        ))
     } else {
         let detail = format!("key {key_confidence:?}, mode {mode_confidence:?}");
         Err(Skipped::new(path, SkipReason::LowConfidence, detail))
@@ -53,8 +67,13 @@ fn read(path: &Path) -> Entry {
 
 /// Beside the label, or in the twin tree of the Lakh-matched layout.
 fn place(label: &Path) -> PathBuf {
-    let twin =
-        label.iter().map(|part| if part == "lmd_matched_h5" { "lmd_matched_mp3".as_ref() } else { part });
+    let twin = label.iter().map(|part| {
+        if part == "lmd_matched_h5" {
+            "lmd_matched_mp3".as_ref()
+        } else {
+            part
+        }
+    });
     twin.collect::<PathBuf>().with_extension("mp3")
 }
 
@@ -79,25 +98,39 @@ impl Song {
         let file = Hdf5File::open_with_options(path, options).map_err(failed)?;
         let table = file.dataset("/analysis/songs").map_err(failed)?;
         match (table.dtype(), table.shape()) {
-            (Datatype::Compound { fields, .. }, [1]) => {
-                Ok(Self { fields: fields.clone(), bytes: table.read_native_bytes().map_err(failed)? })
-            }
-            _ => Err(Skipped::damaged(path, "analysis/songs is not a table of one song")),
+            (Datatype::Compound { fields, .. }, [1]) => Ok(Self {
+                fields: fields.clone(),
+                bytes: table.read_native_bytes().map_err(failed)?,
+            }),
+            _ => Err(Skipped::damaged(
+                path,
+                "analysis/songs is not a table of one song",
+            )),
         }
     }
 
     fn integer(&self, name: &str) -> Option<i32> {
-        self.cell(name, |datatype| matches!(datatype, Datatype::FixedPoint { size: 4, .. }))
-            .map(i32::from_ne_bytes)
+        self.cell(name, |datatype| {
+            matches!(datatype, Datatype::FixedPoint { size: 4, .. })
+        })
+        .map(i32::from_ne_bytes)
     }
 
     fn float(&self, name: &str) -> Option<f64> {
-        self.cell(name, |datatype| matches!(datatype, Datatype::FloatingPoint { size: 8, .. }))
-            .map(f64::from_ne_bytes)
+        self.cell(name, |datatype| {
+            matches!(datatype, Datatype::FloatingPoint { size: 8, .. })
+        })
+        .map(f64::from_ne_bytes)
     }
 
     fn cell<const N: usize>(&self, name: &str, fits: fn(&Datatype) -> bool) -> Option<[u8; N]> {
-        let field = self.fields.iter().find(|field| field.name == name && fits(&field.datatype))?;
-        self.bytes.get(field.byte_offset as usize..)?.first_chunk().copied()
+        let field = self
+            .fields
+            .iter()
+            .find(|field| field.name == name && fits(&field.datatype))?;
+        self.bytes
+            .get(field.byte_offset as usize..)?
+            .first_chunk()
+            .copied()
     }
 }

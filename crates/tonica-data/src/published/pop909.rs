@@ -19,8 +19,14 @@ pub(super) const KIND: Kind = Kind {
 };
 
 fn read(path: &Path) -> Entry {
-    let segments = timed::read_lines(path, &read_text(path)?, |words| timed::key(&words.join(" ")))?;
-    let mut midi = path.parent().and_then(Path::file_name).unwrap_or_default().to_owned();
+    let segments = timed::read_lines(path, &read_text(path)?, |words| {
+        timed::key(&words.join(" "))
+    })?;
+    let mut midi = path
+        .parent()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_owned();
     midi.push(".mid");
     timed::label(path, segments, path.with_file_name(midi))
 }

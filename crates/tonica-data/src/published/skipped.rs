@@ -42,7 +42,12 @@ pub enum SkipReason {
 
 impl Skipped {
     pub(super) fn new(path: &Path, reason: SkipReason, detail: impl ToString) -> Self {
-        Self { path: path.to_owned(), line: None, reason, detail: detail.to_string() }
+        Self {
+            path: path.to_owned(),
+            line: None,
+            reason,
+            detail: detail.to_string(),
+        }
     }
 
     pub(super) fn damaged(path: &Path, detail: impl ToString) -> Self {
@@ -50,19 +55,28 @@ impl Skipped {
     }
 
     pub(super) fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     /// What is an error in a sheet costs a published dataset only that one file.
     pub(super) fn from_error(path: &Path, error: Error) -> Self {
         match error {
             Error::Io { cause, .. } => Self::new(path, SkipReason::Unreadable, cause),
-            Error::TooLarge { limit_mib, .. } => Self::damaged(path, format!("larger than {limit_mib} MiB")),
-            Error::NoHeader { columns, .. } => Self::damaged(path, format!("no header with {columns}")),
-            Error::NoRows { .. } => Self::damaged(path, "no rows below the header"),
-            Error::Row { line, problem: RowProblem::NotText, .. } => {
-                Self::damaged(path, "not UTF-8 text").on_line(line)
+            Error::TooLarge { limit_mib, .. } => {
+                Self::damaged(path, format!("larger than {limit_mib} MiB"))
             }
+            Error::NoHeader { columns, .. } => {
+                Self::damaged(path, format!("no header with {columns}"))
+            }
+            Error::NoRows { .. } => Self::damaged(path, "no rows below the header"),
+            Error::Row {
+                line,
+                problem: RowProblem::NotText,
+                ..
+            } => Self::damaged(path, "not UTF-8 text").on_line(line),
             Error::Row { line, problem, .. } => Self::damaged(path, problem).on_line(line),
             other => Self::damaged(path, other),
         }
@@ -76,7 +90,11 @@ impl fmt::Display for Skipped {
             write!(f, ", line {line}")?;
         }
         write!(f, ": {}", self.reason)?;
-        if self.detail.is_empty() { Ok(()) } else { write!(f, " ({})", self.detail) }
+        if self.detail.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " ({})", self.detail)
+        }
     }
 }
 

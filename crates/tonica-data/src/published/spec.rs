@@ -19,18 +19,30 @@ impl Spec {
     pub(crate) fn parse(spec: &Path) -> Option<Result<Self, Error>> {
         let (prefix, rest) = split_at_colon(spec.as_os_str())?;
         // One letter is a Windows drive.
-        let is_word =
-            prefix.len() > 1 && prefix.chars().all(|c| c.is_ascii_alphanumeric() || "-_@".contains(c));
+        let is_word = prefix.len() > 1
+            && prefix
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_@".contains(c));
         (is_word && spec.symlink_metadata().is_err()).then(|| Self::new(prefix, Path::new(rest)))
     }
 
     fn new(prefix: &str, path: &Path) -> Result<Self, Error> {
-        let unknown = || Error::UnknownKind { kind: prefix.to_owned() };
-        let (name, least) =
-            prefix.split_once('@').map_or((prefix, None), |(name, least)| (name, Some(least)));
-        let kind = KINDS.into_iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
+        let unknown = || Error::UnknownKind {
+            kind: prefix.to_owned(),
+        };
+        let (name, least) = prefix
+            .split_once('@')
+            .map_or((prefix, None), |(name, least)| (name, Some(least)));
+        let kind = KINDS
+            .into_iter()
+            .find(|kind| kind.name.eq_ignore_ascii_case(name))
+            .ok_or_else(unknown)?;
         let least_confidence = least.map_or(Ok(0), |least| {
-            least.parse().ok().filter(|&least| Some(least) <= kind.top_confidence).ok_or_else(unknown)
+            least
+                .parse()
+                .ok()
+                .filter(|&least| Some(least) <= kind.top_confidence)
+                .ok_or_else(unknown)
         })?;
         if path.as_os_str().is_empty() {
             return Err(Error::NoFolder { kind: kind.name });
@@ -40,7 +52,11 @@ impl Spec {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => path.to_owned(),
         };
-        Ok(Self { kind, path, least_confidence })
+        Ok(Self {
+            kind,
+            path,
+            least_confidence,
+        })
     }
 }
 
@@ -57,10 +73,15 @@ pub(crate) fn kinds() -> String {
 fn split_at_colon(spec: &OsStr) -> Option<(&str, &OsStr)> {
     use std::os::unix::ffi::OsStrExt;
     let mut parts = spec.as_bytes().splitn(2, |&byte| byte == b':');
-    Some((str::from_utf8(parts.next()?).ok()?, OsStr::from_bytes(parts.next()?)))
+    Some((
+        str::from_utf8(parts.next()?).ok()?,
+        OsStr::from_bytes(parts.next()?),
+    ))
 }
 
 #[cfg(not(unix))]
 fn split_at_colon(spec: &OsStr) -> Option<(&str, &OsStr)> {
-    spec.to_str()?.split_once(':').map(|(prefix, rest)| (prefix, OsStr::new(rest)))
+    spec.to_str()?
+        .split_once(':')
+        .map(|(prefix, rest)| (prefix, OsStr::new(rest)))
 }

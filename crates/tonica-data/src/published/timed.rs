@@ -39,13 +39,18 @@ pub(super) fn read_lines(
         [start, end, rest @ ..] if !rest.is_empty() => {
             Span::new(line, cell::seconds(start)?, cell::seconds(end)?, key(rest)?)
         }
-        _ => Err(RowProblem::Malformed("expected a start, an end and a key".to_owned())),
+        _ => Err(RowProblem::Malformed(
+            "expected a start, an end and a key".to_owned(),
+        )),
     };
     let mut spans = Vec::new();
     for (line, text) in (1..).zip(text.lines()) {
         let words: Vec<_> = text.split_whitespace().collect();
         if !words.is_empty() {
-            spans.push(span(line, &words).map_err(|problem| Skipped::damaged(path, problem).on_line(line))?);
+            spans.push(
+                span(line, &words)
+                    .map_err(|problem| Skipped::damaged(path, problem).on_line(line))?,
+            );
         }
     }
     if spans.is_empty() {
@@ -57,5 +62,8 @@ pub(super) fn read_lines(
 /// A label with the key that lasts longest.
 pub(super) fn label(path: &Path, segments: Vec<Segment>, place: PathBuf) -> Entry {
     let key = main_key(&segments).ok_or_else(|| Skipped::new(path, SkipReason::UnknownKey, ""))?;
-    Ok(Label { segments, ..Label::new(path, key, vec![place]) })
+    Ok(Label {
+        segments,
+        ..Label::new(path, key, vec![place])
+    })
 }

@@ -39,41 +39,65 @@ impl Sheet {
     /// Reads the rows below the first one that names all the `required` columns.
     pub(crate) fn read(path: &Path, required: &[Column]) -> Result<Self, Error> {
         if tonica_audio::has_audio_extension(path) {
-            return Err(Error::AudioForSheet { path: path.to_owned() });
+            return Err(Error::AudioForSheet {
+                path: path.to_owned(),
+            });
         }
         let text = read_text(path, LIMIT_MIB)?;
         let is_header = |row: &Row| {
             let headings = row.headings();
-            required.iter().all(|column| headings.iter().any(|heading| column.contains(&heading.as_str())))
+            required.iter().all(|column| {
+                headings
+                    .iter()
+                    .any(|heading| column.contains(&heading.as_str()))
+            })
         };
         let found = b",;\t".iter().find_map(|&separator| {
             let mut rows = rows(path, &text, separator);
-            let header = rows.by_ref().take(MAX_TITLE_ROWS + 1).flatten().find(is_header)?;
+            let header = rows
+                .by_ref()
+                .take(MAX_TITLE_ROWS + 1)
+                .flatten()
+                .find(is_header)?;
             Some((header, rows, separator))
         });
         let (header, rows, separator) = found.ok_or_else(|| Error::NoHeader {
             path: path.to_owned(),
-            columns: required.iter().map(|column| column[0]).collect::<Vec<_>>().join(", "),
+            columns: required
+                .iter()
+                .map(|column| column[0])
+                .collect::<Vec<_>>()
+                .join(", "),
         })?;
 
         let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
         // Sheets joined end to end repeat their header.
         rows.retain(|row| row.cells != header.cells);
         if rows.is_empty() {
-            return Err(Error::NoRows { path: path.to_owned() });
+            return Err(Error::NoRows {
+                path: path.to_owned(),
+            });
         }
         let expected = header.cells.len();
-        if let Some(row) =
-            rows.iter().find(|row| row.cells.iter().skip(expected).any(|cell| !cell.is_empty()))
+        if let Some(row) = rows
+            .iter()
+            .find(|row| row.cells.iter().skip(expected).any(|cell| !cell.is_empty()))
         {
             return Err(row_error(
                 path,
                 row.line,
-                RowProblem::TooManyCells { found: row.cells.len(), expected },
+                RowProblem::TooManyCells {
+                    found: row.cells.len(),
+                    expected,
+                },
             ));
         }
-        let mut sheet =
-            Self { path: path.to_owned(), headings: header.headings(), header_line: header.line, rows };
+        let mut sheet = Self {
+            path: path.to_owned(),
+            headings: header.headings(),
+            header_line: header.line,
+            rows,
+        };
         sheet.check_quotes(separator)?;
         sheet.join_modes()?;
         sheet.check_letter_case()?;
@@ -82,11 +106,20 @@ impl Sheet {
 
     /// Finds a column, which need not be there.
     pub(crate) fn field(&self, column: Column) -> Result<Field, Error> {
-        let index = column.iter().find_map(|name| self.headings.iter().position(|heading| heading == name));
+        let index = column
+            .iter()
+            .find_map(|name| self.headings.iter().position(|heading| heading == name));
         if index.is_some_and(|index| self.headings[index + 1..].contains(&self.headings[index])) {
-            return Err(row_error(&self.path, self.header_line, RowProblem::DuplicateColumn(column[0])));
+            return Err(row_error(
+                &self.path,
+                self.header_line,
+                RowProblem::DuplicateColumn(column[0]),
+            ));
         }
-        Ok(Field { name: column[0], index })
+        Ok(Field {
+            name: column[0],
+            index,
+        })
     }
 
     /// Whether any row has a value in this column.
@@ -120,8 +153,14 @@ impl Sheet {
         let mut lines = HashMap::new();
         self.parse(|row| {
             let file = row.required(field)?;
-            match lines.insert(file_name::identity(&file_name::beside(&sheet, file)), row.line) {
-                Some(first) => Err(RowProblem::DuplicateFile { file: file.to_owned(), first }),
+            match lines.insert(
+                file_name::identity(&file_name::beside(&sheet, file)),
+                row.line,
+            ) {
+                Some(first) => Err(RowProblem::DuplicateFile {
+                    file: file.to_owned(),
+                    first,
+                }),
                 None => parse(file, row),
             }
         })
@@ -138,7 +177,10 @@ pub(crate) struct Field {
 impl Row {
     /// The cell, unless it is empty or the sheet lacks the column.
     pub(crate) fn optional(&self, field: Field) -> Option<&str> {
-        self.cells.get(field.index?).filter(|cell| !cell.is_empty()).map(cell::text)
+        self.cells
+            .get(field.index?)
+            .filter(|cell| !cell.is_empty())
+            .map(cell::text)
     }
 
     pub(crate) fn required(&self, field: Field) -> Result<&str, RowProblem> {
@@ -149,13 +191,20 @@ impl Row {
     fn headings(&self) -> Vec<String> {
         self.cells
             .iter()
-            .map(|cell| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""))
+            .map(|cell| {
+                cell.to_lowercase()
+                    .replace(|c: char| !c.is_alphanumeric(), "")
+            })
             .collect()
     }
 }
 
 pub(crate) fn row_error(path: &Path, line: usize, problem: RowProblem) -> Error {
-    Error::Row { path: path.to_owned(), line, problem }
+    Error::Row {
+        path: path.to_owned(),
+        line,
+        problem,
+    }
 }
 
 /// The file's text, with `\n` for every line end so that lines can be counted.
@@ -164,14 +213,23 @@ pub(crate) fn read_text(path: &Path, limit_mib: u64) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let length = File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
+        .map_err(|cause| Error::Io {
+            path: path.to_owned(),
+            cause,
+        })?;
     if length as u64 > limit {
-        return Err(Error::TooLarge { path: path.to_owned(), limit_mib });
+        return Err(Error::TooLarge {
+            path: path.to_owned(),
+            limit_mib,
+        });
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if malformed {
-        let clean_lines = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
+        let clean_lines = text
+            .lines()
+            .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER))
+            .count();
         return Err(row_error(path, clean_lines + 1, RowProblem::NotText));
     }
     Ok(text)
@@ -187,15 +245,26 @@ fn rows(path: &Path, text: &str, separator: u8) -> impl Iterator<Item = Result<R
         })
     };
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    builder.from_reader(text.as_bytes()).into_records().filter_map(move |record| match record {
-        Ok(mut cells) => {
-            let line = line_at(cells.position());
-            cells.trim();
-            cells.iter().any(|cell| !cell.is_empty()).then_some(Ok(Row { line, cells }))
-        }
-        Err(error) => {
-            Some(Err(row_error(path, line_at(error.position()), RowProblem::Malformed(error.to_string()))))
-        }
-    })
+    builder
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true);
+    builder
+        .from_reader(text.as_bytes())
+        .into_records()
+        .filter_map(move |record| match record {
+            Ok(mut cells) => {
+                let line = line_at(cells.position());
+                cells.trim();
+                cells
+                    .iter()
+                    .any(|cell| !cell.is_empty())
+                    .then_some(Ok(Row { line, cells }))
+            }
+            Err(error) => Some(Err(row_error(
+                path,
+                line_at(error.position()),
+                RowProblem::Malformed(error.to_string()),
+            ))),
+        })
 }

@@ -17,9 +17,15 @@ fn audio_is_found_in_any_folder_and_format() {
         ("genres_original/pop/pop.00001.wav", ""),
         ("genres/pop/._pop.00002.au", ""),
     ]);
-    let (found, absent) = ("genres_original/pop/pop.00001.wav", "genres/pop/pop.00002.au");
+    let (found, absent) = (
+        "genres_original/pop/pop.00001.wav",
+        "genres/pop/pop.00002.au",
+    );
     let whole = tree.open("gtzan", "").unwrap();
-    tree.assert_paths(&whole, &["Data/genres_original/pop/pop.00000.WAV", found, absent]);
+    tree.assert_paths(
+        &whole,
+        &["Data/genres_original/pop/pop.00000.WAV", found, absent],
+    );
     assert_eq!(whole.missing_audio(), [&whole.examples[2]]);
     let inside = tree.open("gtzan", "gtzan_key/genres/pop").unwrap();
     tree.assert_paths(&inside, &["genres/pop/pop.00000.au", found, absent]);
@@ -47,7 +53,15 @@ fn a_title_is_not_taken_from_another_album() {
         "audio/Band/C/Intro.flac",
     ];
     tree.assert_paths(&dataset, &expected);
-    assert_eq!(keys(&dataset)[1..], ["A/Intro.mp3 C", "Outro.wav C", "B/Intro.wav C", "C/Intro.flac C"]);
+    assert_eq!(
+        keys(&dataset)[1..],
+        [
+            "A/Intro.mp3 C",
+            "Outro.wav C",
+            "B/Intro.wav C",
+            "C/Intro.flac C"
+        ]
+    );
 }
 
 #[test]
@@ -56,19 +70,30 @@ fn audio_in_doubt_counts_as_missing() {
     let audio = ["x/Intro.mp3", "x/One.mp3", "x/Two.mp3", "y/Two.mp3"].map(|name| (name, ""));
     let tree = Tree::with(&[labels, audio].concat());
     let dataset = tree.open("isophonics", "").unwrap();
-    tree.assert_paths(&dataset, &["A/Intro.wav", "x/One.mp3", "A/Two.wav", "B/Intro.wav"]);
+    tree.assert_paths(
+        &dataset,
+        &["A/Intro.wav", "x/One.mp3", "A/Two.wav", "B/Intro.wav"],
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn links_are_followed_once_and_broken_ones_reported() {
     let tree = Tree::with(&[("set/key/1.LOFI.key", "C major"), ("disk/1.LOFI.wav", "")]);
-    for (target, link) in [("../disk", "music"), (".", "loop"), ("key", "same"), ("gone", "key/2.LOFI.key")] {
+    for (target, link) in [
+        ("../disk", "music"),
+        (".", "loop"),
+        ("key", "same"),
+        ("gone", "key/2.LOFI.key"),
+    ] {
         std::os::unix::fs::symlink(target, tree.path("set").join(link)).unwrap();
     }
     let dataset = tree.open("giantsteps", "set").unwrap();
     tree.assert_paths(&dataset, &["set/music/1.LOFI.wav"]);
-    assert_eq!(crate::tree::reasons(&dataset), [tonica_data::SkipReason::Unreadable]);
+    assert_eq!(
+        crate::tree::reasons(&dataset),
+        [tonica_data::SkipReason::Unreadable]
+    );
 }
 
 #[test]
@@ -85,7 +110,12 @@ fn predictions_match_absent_audio_in_any_format() {
         ),
     ]);
     let predictions = Predictions::from_csv(tree.path("answers.csv")).unwrap();
-    let matched = predictions.match_to(&tree.open("gtzan", "").unwrap()).unwrap();
-    let lines: Vec<_> = matched.iter().map(|found| found.map(|prediction| prediction.line)).collect();
+    let matched = predictions
+        .match_to(&tree.open("gtzan", "").unwrap())
+        .unwrap();
+    let lines: Vec<_> = matched
+        .iter()
+        .map(|found| found.map(|prediction| prediction.line))
+        .collect();
     assert_eq!(lines, [Some(3), Some(2), Some(5), None]);
 }

@@ -9,7 +9,10 @@ fn gtzan_counts_keys_from_a() {
     let tree = Tree::with(&[
         ("gtzan_key/KeyEnumeration.txt", "Labels"),
         ("gtzan_key/genres/pop/pop.00000.lerch.txt", "0"),
-        ("gtzan_key/genres/pop/pop.00001.lerch.txt", "\u{feff} 15 \r\n\r\n"),
+        (
+            "gtzan_key/genres/pop/pop.00001.lerch.txt",
+            "\u{feff} 15 \r\n\r\n",
+        ),
         ("gtzan_key/genres/pop/pop.00002.lerch.txt", "-1"),
         ("gtzan_key/genres/pop/pop.00003.lerch.txt", "24"),
         ("gtzan_key/genres/pop/pop.00003.pk", ""),
@@ -18,10 +21,20 @@ fn gtzan_counts_keys_from_a() {
     ]);
     let dataset = tree.open("gtzan", "").unwrap();
     assert_eq!(keys(&dataset), ["pop.00000.au A", "pop.00001.au Cm"]);
-    assert_eq!(reasons(&dataset), [UnknownKey, Damaged, Duplicate, StrayFile, StrayFile]);
-    assert!(dataset.skipped[0].to_string().ends_with("pop.00002.lerch.txt: unknown key (-1)"));
+    assert_eq!(
+        reasons(&dataset),
+        [UnknownKey, Damaged, Duplicate, StrayFile, StrayFile]
+    );
+    assert!(
+        dataset.skipped[0]
+            .to_string()
+            .ends_with("pop.00002.lerch.txt: unknown key (-1)")
+    );
     assert_eq!(dataset.examples[0].dataset.as_deref(), Some("gtzan"));
-    tree.assert_paths(&dataset, &["genres/pop/pop.00000.au", "genres/pop/pop.00001.au"]);
+    tree.assert_paths(
+        &dataset,
+        &["genres/pop/pop.00000.au", "genres/pop/pop.00001.au"],
+    );
 }
 
 #[test]
@@ -50,8 +63,14 @@ fn giantsteps_mtg_keeps_single_keys_of_enough_confidence() {
         ("key/8.LOFI.key", "a minor\t3\t\n"),
     ]);
     let all = tree.open("giantsteps-mtg", "").unwrap();
-    assert_eq!(keys(&all), ["1.LOFI.mp3 Db", "2.LOFI.mp3 Dm", "3.LOFI.mp3 Em"]);
-    assert_eq!(reasons(&all), [UnknownKey, UnknownKey, SeveralKeys, SeveralKeys, Damaged]);
+    assert_eq!(
+        keys(&all),
+        ["1.LOFI.mp3 Db", "2.LOFI.mp3 Dm", "3.LOFI.mp3 Em"]
+    );
+    assert_eq!(
+        reasons(&all),
+        [UnknownKey, UnknownKey, SeveralKeys, SeveralKeys, Damaged]
+    );
     assert_eq!(tree.open("giantsteps-mtg@1", "").unwrap().examples.len(), 2);
     let sure = tree.open("giantsteps-mtg@2", "").unwrap();
     assert_eq!(keys(&sure), ["1.LOFI.mp3 Db"]);
@@ -62,16 +81,29 @@ fn giantsteps_mtg_keeps_single_keys_of_enough_confidence() {
 #[test]
 fn msd_needs_both_confidences_above_a_half() {
     let tree = Tree::with(&[("lmd_matched_mp3/A/a_minor.mp3", "")]);
-    for name in ["a_minor", "f_sharp_major", "key_12", "two_songs", "unsure_key", "unsure_mode"] {
+    for name in [
+        "a_minor",
+        "f_sharp_major",
+        "key_12",
+        "two_songs",
+        "unsure_key",
+        "unsure_mode",
+    ] {
         tree.write(&format!("lmd_matched_h5/A/{name}.h5"), hdf5(name));
     }
     for inside in ["", "lmd_matched_h5/A"] {
         let dataset = tree.open("msd", inside).unwrap();
         assert_eq!(keys(&dataset), ["a_minor.mp3 Am", "f_sharp_major.mp3 F#"]);
-        assert_eq!(reasons(&dataset), [Damaged, Damaged, LowConfidence, LowConfidence]);
+        assert_eq!(
+            reasons(&dataset),
+            [Damaged, Damaged, LowConfidence, LowConfidence]
+        );
         tree.assert_paths(
             &dataset,
-            &["lmd_matched_mp3/A/a_minor.mp3", "lmd_matched_mp3/A/f_sharp_major.mp3"],
+            &[
+                "lmd_matched_mp3/A/a_minor.mp3",
+                "lmd_matched_mp3/A/f_sharp_major.mp3",
+            ],
         );
         assert_eq!(dataset.missing_audio(), [&dataset.examples[1]]);
     }
@@ -81,13 +113,20 @@ fn msd_needs_both_confidences_above_a_half() {
 fn fmak_reads_past_its_doubled_header_and_bad_rows() {
     let sheet = "\u{feff},spotify,key_and_mode\r\ntrack_id,spotify_uri,key_and_mode\r\n2,x,F# Major\r\n\
                  124911,, Bb minor\r\n3,,\r\nfour,,C Major\r\n5,,H Major\r\n2,,C Major\r\n";
-    let tree = Tree::with(&[("keys.csv", sheet), ("tracks.csv", ""), ("fma_large/000/000002.mp3", "")]);
+    let tree = Tree::with(&[
+        ("keys.csv", sheet),
+        ("tracks.csv", ""),
+        ("fma_large/000/000002.mp3", ""),
+    ]);
     for inside in ["", "keys.csv"] {
         let dataset = tree.open("fmak", inside).unwrap();
         assert_eq!(keys(&dataset), ["000002.mp3 F#", "124911.mp3 Bbm"]);
         tree.assert_paths(&dataset, &["fma_large/000/000002.mp3", "124/124911.mp3"]);
         assert_eq!(reasons(&dataset), [UnknownKey, Damaged, Damaged, Duplicate]);
-        assert_eq!(dataset.skipped.iter().map(|it| it.line).collect::<Vec<_>>(), [5, 6, 7, 8].map(Some));
+        assert_eq!(
+            dataset.skipped.iter().map(|it| it.line).collect::<Vec<_>>(),
+            [5, 6, 7, 8].map(Some)
+        );
     }
 }
 
@@ -107,7 +146,12 @@ fn isophonics_takes_the_key_that_lasts_longest_and_no_chords() {
     assert_eq!(dataset.timelines[0].path, dataset.examples[0].path);
     assert_eq!(reasons(&dataset), [OtherAnnotation, UnknownKey, Damaged]);
     assert_eq!(dataset.skipped[2].line, Some(2));
-    assert_eq!(tree.open("isophonics", "keylab/Album/song.lab").unwrap().examples, dataset.examples);
+    assert_eq!(
+        tree.open("isophonics", "keylab/Album/song.lab")
+            .unwrap()
+            .examples,
+        dataset.examples
+    );
 }
 
 #[test]
@@ -119,10 +163,20 @@ fn jams_gives_its_first_key_annotation() {
     let tree = Tree::with(&[
         (
             "a.jams",
-            &format!("\u{feff}{}", jams(&[(0.0, 50.0, "N"), (60.0, 20.0, "E:phrygian"), (50.0, 10.0, "Bb")])),
+            &format!(
+                "\u{feff}{}",
+                jams(&[
+                    (0.0, 50.0, "N"),
+                    (60.0, 20.0, "E:phrygian"),
+                    (50.0, 10.0, "Bb")
+                ])
+            ),
         ),
         ("b.jams", &twice),
-        ("c.jams", r#"{"annotations": [{"namespace": "chord", "data": []}]}"#),
+        (
+            "c.jams",
+            r#"{"annotations": [{"namespace": "chord", "data": []}]}"#,
+        ),
         ("d.jams", &jams(&[(0.0, 10.0, "C"), (5.0, 10.0, "D")])),
     ]);
     let dataset = tree.open("jams", "").unwrap();
@@ -137,7 +191,10 @@ fn pop909_points_at_its_midi_unless_there_is_audio() {
     let tree = Tree::with(&[
         ("POP909/001/001.mid", ""),
         ("POP909/001/chord_audio.txt", "0 1 N\n"),
-        ("POP909/001/key_audio.txt", "2.5\t190\tGb:maj\n190\t200\tG:maj\n"),
+        (
+            "POP909/001/key_audio.txt",
+            "2.5\t190\tGb:maj\n190\t200\tG:maj\n",
+        ),
         ("POP909/001/versions/001-v1.mid", ""),
         ("POP909/002/002.mid", ""),
         ("POP909/002/key_audio.txt", "0 9 A:min\r\n"),

@@ -10,7 +10,10 @@ use crate::tree::{Tree, assert_says};
 fn a_wrong_kind_is_told_the_right_ones() {
     let tree = Tree::with(&[]);
     for kind in ["gtzam", "gtzan@0", "giantsteps-mtg@3", "giantsteps-mtg@"] {
-        assert_says(tree.open(kind, ""), "use one of gtzan, giantsteps, giantsteps-mtg, giantsteps-mtg@N");
+        assert_says(
+            tree.open(kind, ""),
+            "use one of gtzan, giantsteps, giantsteps-mtg, giantsteps-mtg@N",
+        );
     }
     assert_says(Dataset::open("gtzan:"), "give a folder");
 }
@@ -36,7 +39,12 @@ fn a_wrong_folder_is_told_the_layout() {
 
 #[test]
 fn drives_and_paths_with_colons_are_not_kinds() {
-    for path in [r"C:\music\labels.csv", "c:labels.csv", "sets/gtzan:old.csv", "my keys: new.csv"] {
+    for path in [
+        r"C:\music\labels.csv",
+        "c:labels.csv",
+        "sets/gtzan:old.csv",
+        "my keys: new.csv",
+    ] {
         assert_eq!(Dataset::sheet_at(Path::new(path)), Some(path.into()));
     }
     assert_eq!(Dataset::sheet_at(Path::new(r"gtzan:C:\music")), None);
@@ -55,5 +63,9 @@ fn the_folder_need_not_be_unicode() {
     std::fs::rename(tree.path("set"), &folder).unwrap();
     let mut spec = OsString::from("gtzan:");
     spec.push(&folder);
-    assert!(Dataset::open(spec).unwrap().examples[0].path.starts_with(folder));
+    assert!(
+        Dataset::open(spec).unwrap().examples[0]
+            .path
+            .starts_with(folder)
+    );
 }

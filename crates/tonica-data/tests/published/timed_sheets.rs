@@ -19,11 +19,19 @@ fn segments_alone_give_the_keys_that_last_longest() {
 
 #[test]
 fn segments_beside_a_sheet_serve_the_files_that_it_lists() {
-    let tree = Tree::with(&[("segments.csv", SEGMENTS), ("labels.csv", "file,key\nc.wav,E\nx/../a.wav,C\n")]);
+    let tree = Tree::with(&[
+        ("segments.csv", SEGMENTS),
+        ("labels.csv", "file,key\nc.wav,E\nx/../a.wav,C\n"),
+    ]);
     let dataset = Dataset::open(tree.path("")).unwrap();
     assert_eq!(keys(&dataset), ["c.wav E", "x/../a.wav C"]);
-    let [timeline] = &dataset.timelines[..] else { panic!("{dataset:?}") };
-    assert_eq!((&timeline.path, timeline.segments.len()), (&dataset.examples[1].path, 3));
+    let [timeline] = &dataset.timelines[..] else {
+        panic!("{dataset:?}")
+    };
+    assert_eq!(
+        (&timeline.path, timeline.segments.len()),
+        (&dataset.examples[1].path, 3)
+    );
 
     tree.write("segments.csv", "file,start,end,key\na.wav,9,0,C\n");
     assert_says(Dataset::open(tree.path("")), "segments.csv, line 2");
@@ -31,8 +39,18 @@ fn segments_beside_a_sheet_serve_the_files_that_it_lists() {
 
 #[test]
 fn joining_keeps_timelines_and_skips() {
-    let tree = Tree::with(&[("segments.csv", SEGMENTS), ("set/c.lab", "0 9 Key C"), ("set/d.lab", "")]);
-    let parts = [Dataset::open(tree.path("")).unwrap(), tree.open("isophonics", "set").unwrap()];
+    let tree = Tree::with(&[
+        ("segments.csv", SEGMENTS),
+        ("set/c.lab", "0 9 Key C"),
+        ("set/d.lab", ""),
+    ]);
+    let parts = [
+        Dataset::open(tree.path("")).unwrap(),
+        tree.open("isophonics", "set").unwrap(),
+    ];
     let all = Dataset::concat(parts).unwrap();
-    assert_eq!((all.examples.len(), all.timelines.len(), all.skipped.len()), (3, 3, 1));
+    assert_eq!(
+        (all.examples.len(), all.timelines.len(), all.skipped.len()),
+        (3, 3, 1)
+    );
 }

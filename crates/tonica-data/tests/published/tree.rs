@@ -31,20 +31,36 @@ impl Tree {
 
     #[track_caller]
     pub fn assert_paths(&self, dataset: &Dataset, expected: &[&str]) {
-        let paths: Vec<_> = dataset.examples.iter().map(|example| example.path.clone()).collect();
-        assert_eq!(paths, expected.iter().map(|name| self.path(name)).collect::<Vec<_>>());
+        let paths: Vec<_> = dataset
+            .examples
+            .iter()
+            .map(|example| example.path.clone())
+            .collect();
+        assert_eq!(
+            paths,
+            expected
+                .iter()
+                .map(|name| self.path(name))
+                .collect::<Vec<_>>()
+        );
     }
 }
 
 /// A file from `tests/reference/msd_fixtures.py`.
 pub fn hdf5(name: &str) -> Vec<u8> {
-    fs::read(format!("{}/tests/fixtures/{name}.h5", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    fs::read(format!(
+        "{}/tests/fixtures/{name}.h5",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
 
 /// A JAMS file with a dense annotation, then one key annotation of time, duration and value.
 pub fn jams(keys: &[(f64, f64, &str)]) -> String {
     let observation = |(time, duration, value): &(f64, f64, &str)| {
-        format!(r#"{{"time": {time}, "duration": {duration}, "value": "{value}", "confidence": NaN}}"#)
+        format!(
+            r#"{{"time": {time}, "duration": {duration}, "value": "{value}", "confidence": NaN}}"#
+        )
     };
     let data = keys.iter().map(observation).collect::<Vec<_>>().join(",\n");
     format!(
@@ -57,19 +73,33 @@ pub fn jams(keys: &[(f64, f64, &str)]) -> String {
 pub fn keys(dataset: &Dataset) -> Vec<String> {
     let name = |key: tonica_key::Key| key.name(Notation::Short);
     let line = |file: &str, key: Option<String>| {
-        format!("{} {}", file.replace('\\', "/"), key.unwrap_or("none".into()))
+        format!(
+            "{} {}",
+            file.replace('\\', "/"),
+            key.unwrap_or("none".into())
+        )
     };
-    dataset.examples.iter().map(|example| line(&example.file, example.key.map(name))).collect()
+    dataset
+        .examples
+        .iter()
+        .map(|example| line(&example.file, example.key.map(name)))
+        .collect()
 }
 
 /// Each segment of one timeline as `start end key`.
 pub fn segments(dataset: &Dataset, timeline: usize) -> Vec<String> {
     let segments = dataset.timelines[timeline].segments.iter();
-    segments.map(|it| format!("{} {} {}", it.start, it.end, it.key.name(Notation::Short))).collect()
+    segments
+        .map(|it| format!("{} {} {}", it.start, it.end, it.key.name(Notation::Short)))
+        .collect()
 }
 
 pub fn reasons(dataset: &Dataset) -> Vec<SkipReason> {
-    dataset.skipped.iter().map(|skipped| skipped.reason).collect()
+    dataset
+        .skipped
+        .iter()
+        .map(|skipped| skipped.reason)
+        .collect()
 }
 
 #[track_caller]

@@ -34,8 +34,12 @@ pub struct Profile {
 impl Profile {
     /// The probe-tone ratings of Krumhansl and Kessler (1982), as in the Krumhansl-Schmuckler algorithm.
     pub const KRUMHANSL: Self = Self {
-        major: Registers::alike([6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88]),
-        minor: Registers::alike([6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17]),
+        major: Registers::alike([
+            6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88,
+        ]),
+        minor: Registers::alike([
+            6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17,
+        ]),
     };
 }
 
@@ -44,20 +48,22 @@ impl Default for Profile {
         Self {
             major: Registers {
                 bass: [
-                    0.206, -0.037, 0.000, -0.069, -0.008, 0.034, -0.052, 0.082, -0.058, -0.011, -0.063,
-                    -0.023,
+                    0.206, -0.037, 0.000, -0.069, -0.008, 0.034, -0.052, 0.082, -0.058, -0.011,
+                    -0.063, -0.023,
                 ],
                 treble: [
-                    0.467, -0.303, 0.123, -0.298, 0.274, -0.035, -0.246, 0.461, -0.283, 0.066, -0.286, 0.060,
+                    0.467, -0.303, 0.123, -0.298, 0.274, -0.035, -0.246, 0.461, -0.283, 0.066,
+                    -0.286, 0.060,
                 ],
             },
             minor: Registers {
                 bass: [
-                    0.316, 0.003, -0.058, -0.027, -0.080, -0.002, -0.076, 0.025, 0.012, -0.083, -0.011,
-                    -0.021,
+                    0.316, 0.003, -0.058, -0.027, -0.080, -0.002, -0.076, 0.025, 0.012, -0.083,
+                    -0.011, -0.021,
                 ],
                 treble: [
-                    0.503, -0.292, 0.055, 0.164, -0.192, 0.013, -0.278, 0.510, -0.118, -0.229, 0.102, -0.237,
+                    0.503, -0.292, 0.055, 0.164, -0.192, 0.013, -0.278, 0.510, -0.118, -0.229,
+                    0.102, -0.237,
                 ],
             },
         }
@@ -79,15 +85,28 @@ impl Scorer for Profile {
         let whole = Registers::mean(&chromas);
         // With every frame scaled by the spread of the whole, the mean of their products is its correlation.
         // The floor keeps one chord among drums from counting as if it filled the window.
-        let chords = chromas.chunks_exact(CHORD_FRAMES).map(|chord| Registers::mean(chord).spread());
+        let chords = chromas
+            .chunks_exact(CHORD_FRAMES)
+            .map(|chord| Registers::mean(chord).spread());
         let floor = LEAST_SHARE_OF_CHORD * chords.fold(0.0, f32::max);
         let scale = SHARPNESS / whole.spread().max(floor).max(f32::MIN_POSITIVE);
         let templates = Key::ALL.map(|key| {
-            let template = if key.mode == Mode::Major { self.major } else { self.minor };
-            template.standardised().above(PitchClass::new(-(key.tonic.index() as i32)))
+            let template = if key.mode == Mode::Major {
+                self.major
+            } else {
+                self.minor
+            };
+            template
+                .standardised()
+                .above(PitchClass::new(-(key.tonic.index() as i32)))
         });
-        let steps = chromas.iter().map(|chroma| templates.map(|template| scale * chroma.dot(&template)));
-        Ok(Scores { steps: steps.collect(), tonal: tonality::chance(peaks.view(), self.axis(), &whole) })
+        let steps = chromas
+            .iter()
+            .map(|chroma| templates.map(|template| scale * chroma.dot(&template)));
+        Ok(Scores {
+            steps: steps.collect(),
+            tonal: tonality::chance(peaks.view(), self.axis(), &whole),
+        })
     }
 }
 

@@ -19,26 +19,41 @@ pub struct Registers {
 impl Registers {
     /// The same weights in both registers.
     pub const fn alike(weights: [f32; 12]) -> Self {
-        Self { bass: weights, treble: weights }
+        Self {
+            bass: weights,
+            treble: weights,
+        }
     }
 
     /// The chroma, from C, of each frame of spectral peaks of shape `(frames, bins)`.
-    pub(super) fn heard_in(peaks: ArrayView2<f32>, axis: PitchAxis, tuning_cents: f32) -> Vec<Self> {
+    pub(super) fn heard_in(
+        peaks: ArrayView2<f32>,
+        axis: PitchAxis,
+        tuning_cents: f32,
+    ) -> Vec<Self> {
         let [bass, treble] = [BASS, TREBLE].map(|[start, full, fading, end]| {
             let weights = Array1::from_shape_fn(axis.bins(), |bin| {
                 let pitch = axis.pitch(bin);
-                ((pitch - start) / (full - start)).min((end - pitch) / (end - fading)).clamp(0.0, 1.0) as f32
+                ((pitch - start) / (full - start))
+                    .min((end - pitch) / (end - fading))
+                    .clamp(0.0, 1.0) as f32
             });
             chroma((&peaks * &weights).view(), axis, tuning_cents)
         });
-        let row = |classes: &Array2<f32>, frame| std::array::from_fn(|class| classes[[frame, class]]);
+        let row =
+            |classes: &Array2<f32>, frame| std::array::from_fn(|class| classes[[frame, class]]);
         (0..peaks.nrows())
-            .map(|frame| Self { bass: row(&bass, frame), treble: row(&treble, frame) })
+            .map(|frame| Self {
+                bass: row(&bass, frame),
+                treble: row(&treble, frame),
+            })
             .collect()
     }
 
     pub(super) fn mean(all: &[Self]) -> Self {
-        all.iter().fold(Self::default(), Self::plus).map(|sums| sums.map(|sum| sum / all.len() as f32))
+        all.iter()
+            .fold(Self::default(), Self::plus)
+            .map(|sums| sums.map(|sum| sum / all.len() as f32))
     }
 
     pub(super) fn plus(mut self, other: &Self) -> Self {
@@ -58,7 +73,8 @@ impl Registers {
     }
 
     pub(super) fn dot(&self, other: &Self) -> f32 {
-        aview1(&self.bass).dot(&aview1(&other.bass)) + aview1(&self.treble).dot(&aview1(&other.treble))
+        aview1(&self.bass).dot(&aview1(&other.bass))
+            + aview1(&self.treble).dot(&aview1(&other.treble))
     }
 
     /// How far it is from flat.
@@ -67,13 +83,18 @@ impl Registers {
     }
 
     pub(super) fn treble_spread(&self) -> f32 {
-        Self { bass: [0.0; 12], ..*self }.spread()
+        Self {
+            bass: [0.0; 12],
+            ..*self
+        }
+        .spread()
     }
 
     /// Bass and treble each sum to 0, and together have length 1.
     pub(super) fn standardised(&self) -> Self {
         let spread = self.spread().max(f32::MIN_POSITIVE);
-        self.centred().map(|weights| weights.map(|weight| weight / spread))
+        self.centred()
+            .map(|weights| weights.map(|weight| weight / spread))
     }
 
     fn centred(&self) -> Self {
@@ -81,7 +102,10 @@ impl Registers {
     }
 
     fn map(self, change: impl Fn([f32; 12]) -> [f32; 12]) -> Self {
-        Self { bass: change(self.bass), treble: change(self.treble) }
+        Self {
+            bass: change(self.bass),
+            treble: change(self.treble),
+        }
     }
 
     fn values(&self) -> impl Iterator<Item = &f32> {

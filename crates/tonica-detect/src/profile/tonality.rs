@@ -31,8 +31,12 @@ pub(super) fn chance(peaks: ArrayView2<f32>, axis: PitchAxis, chroma: &Registers
 /// low, keep to their bins and have no octaves.
 pub(super) fn is_looped_noise(peaks: ArrayView2<f32>, axis: PitchAxis) -> bool {
     let (treble, centred) = treble(peaks, axis);
-    let persistence = centred.sum_axis(Axis(0)).pow2().sum() / peaks.nrows() as f32 / centred.pow2().sum();
-    treble.pow2().mean().is_some_and(|mean| mean.sqrt() < LOOP_MOST_HEIGHT)
+    let persistence =
+        centred.sum_axis(Axis(0)).pow2().sum() / peaks.nrows() as f32 / centred.pow2().sum();
+    treble
+        .pow2()
+        .mean()
+        .is_some_and(|mean| mean.sqrt() < LOOP_MOST_HEIGHT)
         && persistence > LOOP_LEAST_PERSISTENCE
         && octave_correlation(peaks, axis) < LOOP_MOST_OCTAVE_CORRELATION
 }
@@ -40,7 +44,10 @@ pub(super) fn is_looped_noise(peaks: ArrayView2<f32>, axis: PitchAxis) -> bool {
 /// The peaks above the two octaves of the bass, and the same less the mean of each frame.
 fn treble(mut peaks: ArrayView2<'_, f32>, axis: PitchAxis) -> (ArrayView2<'_, f32>, Array2<f32>) {
     peaks.slice_axis_inplace(Axis(1), (2 * axis.bins_per_octave()..).into());
-    (peaks, &peaks - peaks.sum_axis(Axis(1)).insert_axis(Axis(1)) / peaks.ncols() as f32)
+    (
+        peaks,
+        &peaks - peaks.sum_axis(Axis(1)).insert_axis(Axis(1)) / peaks.ncols() as f32,
+    )
 }
 
 /// How far the treble's peaks recur an octave higher in the same frame.

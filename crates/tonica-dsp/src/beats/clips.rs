@@ -15,25 +15,46 @@ impl Beats {
     ///
     /// A clip is at least one beat, and the fallback at least 0.1 s and a millionth of `duration`. There
     /// are no clips unless `duration` is finite and positive.
-    pub fn clips(&self, beats_per_clip: usize, duration: f64, fallback_seconds: f64) -> Vec<Range<f64>> {
+    pub fn clips(
+        &self,
+        beats_per_clip: usize,
+        duration: f64,
+        fallback_seconds: f64,
+    ) -> Vec<Range<f64>> {
         if !(duration > 0.0 && duration.is_finite()) {
             return Vec::new();
         }
         let beats_per_clip = beats_per_clip.max(1);
         let half_clip = beats_per_clip.div_ceil(2);
-        let fallback = fallback_seconds.max(LEAST_FALLBACK_SECONDS).max(duration / MOST_FIXED_CLIPS);
+        let fallback = fallback_seconds
+            .max(LEAST_FALLBACK_SECONDS)
+            .max(duration / MOST_FIXED_CLIPS);
         let gap = LEAST_GAP_SECONDS.max(fallback / 2.0);
         let fixed_cuts = |start: f64, end: f64| {
-            (1..((end - start) / fallback).round() as usize).map(move |clip| start + clip as f64 * fallback)
+            (1..((end - start) / fallback).round() as usize)
+                .map(move |clip| start + clip as f64 * fallback)
         };
 
-        let times: Vec<f64> = self.times.iter().copied().filter(|it| (0.0..duration).contains(it)).collect();
+        let times: Vec<f64> = self
+            .times
+            .iter()
+            .copied()
+            .filter(|it| (0.0..duration).contains(it))
+            .collect();
         let (mut cuts, mut covered) = (vec![0.0], 0.0);
-        for run in times.chunk_by(|a, b| b - a < gap).filter(|run| run.len() > half_clip) {
+        for run in times
+            .chunk_by(|a, b| b - a < gap)
+            .filter(|run| run.len() > half_clip)
+        {
             if run[0] - covered >= gap {
                 cuts.extend(fixed_cuts(covered, run[0]).chain([run[0]]));
             }
-            cuts.extend(run[..run.len() - half_clip].iter().step_by(beats_per_clip).skip(1));
+            cuts.extend(
+                run[..run.len() - half_clip]
+                    .iter()
+                    .step_by(beats_per_clip)
+                    .skip(1),
+            );
             covered = run[run.len() - 1];
             if duration - covered >= gap {
                 cuts.push(covered);

@@ -19,17 +19,29 @@ pub(super) struct Envelope {
 
 impl Envelope {
     pub fn new(frames: &[Frame]) -> Self {
-        let (mut rises, levels): (Vec<f32>, Vec<f32>) = frames.iter().map(|it| (it.rise, it.level)).unzip();
+        let (mut rises, levels): (Vec<f32>, Vec<f32>) =
+            frames.iter().map(|it| (it.rise, it.level)).unzip();
         // The start may be a beat or a cut through a sound, so it is no stronger than what follows.
-        let ceiling = rises.iter().skip(OPENING).take(SPREAD_REACH).copied().fold(0.0, f32::max);
-        rises.iter_mut().take(OPENING).for_each(|rise| *rise = rise.min(ceiling));
+        let ceiling = rises
+            .iter()
+            .skip(OPENING)
+            .take(SPREAD_REACH)
+            .copied()
+            .fold(0.0, f32::max);
+        rises
+            .iter_mut()
+            .take(OPENING)
+            .for_each(|rise| *rise = rise.min(ceiling));
 
         let rise = |frame: usize| rises.get(frame).copied().unwrap_or(0.0);
         let smooth: Vec<f32> = (0..rises.len())
             .map(|at| 0.5 * rise(at) + 0.25 * (rise(at.wrapping_sub(1)) + rise(at + 1)))
             .collect();
-        let excess: Vec<f32> =
-            smooth.iter().zip(local_means(&smooth, MEAN_REACH)).map(|(it, mean)| it - mean).collect();
+        let excess: Vec<f32> = smooth
+            .iter()
+            .zip(local_means(&smooth, MEAN_REACH))
+            .map(|(it, mean)| it - mean)
+            .collect();
         let squares: Vec<f32> = excess.iter().map(|it| it * it).collect();
         let share = |(part, whole): (&f32, f32)| if whole > 0.0 { part / whole } else { 0.0 };
         Self {
@@ -38,7 +50,11 @@ impl Envelope {
                 .zip(local_means(&squares, SPREAD_REACH).map(f32::sqrt))
                 .map(share)
                 .collect(),
-            contrasts: excess.iter().zip(local_means(&levels, MEAN_REACH)).map(share).collect(),
+            contrasts: excess
+                .iter()
+                .zip(local_means(&levels, MEAN_REACH))
+                .map(share)
+                .collect(),
         }
     }
 }

@@ -56,12 +56,18 @@ impl BeatTracker {
         let audible: Vec<bool> = chain
             .iter()
             .map(|&frame| {
-                pulses[frame / tempo::SECTION].is_clear && envelope.contrasts[frame] > AUDIBLE_CONTRAST
+                pulses[frame / tempo::SECTION].is_clear
+                    && envelope.contrasts[frame] > AUDIBLE_CONTRAST
             })
             .collect();
-        let times: Vec<f64> =
-            supported(&audible).into_iter().map(|beat| chain[beat] as f64 / FRAME_RATE).collect();
-        Beats { tempo: prevailing_tempo(&times), times }
+        let times: Vec<f64> = supported(&audible)
+            .into_iter()
+            .map(|beat| chain[beat] as f64 / FRAME_RATE)
+            .collect();
+        Beats {
+            tempo: prevailing_tempo(&times),
+            times,
+        }
     }
 }
 
@@ -76,7 +82,9 @@ fn supported(audible: &[bool]) -> Vec<usize> {
         let mut heard = run.iter().filter(|&&beat| audible[beat]);
         Some(*heard.next()?..*heard.next_back()? + 1)
     });
-    runs.filter(|run| run.len() >= FEWEST_IN_A_ROW).flatten().collect()
+    runs.filter(|run| run.len() >= FEWEST_IN_A_ROW)
+        .flatten()
+        .collect()
 }
 
 /// From the mean of the intervals near the median, which is finer than a frame.

@@ -37,18 +37,34 @@ struct Run {
 
 impl Onsets {
     pub fn push(&mut self, samples: &[f32], sample_rate: u32) -> Result<(), Error> {
-        if self.run.as_ref().is_none_or(|run| run.sample_rate != sample_rate) {
-            let (window_len, hop) = (Length::Seconds(WINDOW_SECONDS), Length::Seconds(1.0 / FRAME_RATE));
-            let params =
-                StftParams::builder().window(Window::Hann).window_len(window_len).fft_len(window_len);
+        if self
+            .run
+            .as_ref()
+            .is_none_or(|run| run.sample_rate != sample_rate)
+        {
+            let (window_len, hop) = (
+                Length::Seconds(WINDOW_SECONDS),
+                Length::Seconds(1.0 / FRAME_RATE),
+            );
+            let params = StftParams::builder()
+                .window(Window::Hann)
+                .window_len(window_len)
+                .fft_len(window_len);
             let spectra = StftStream::low_band(params.hop(hop).build()?, sample_rate, HIGHEST_HZ)?;
             self.end_run();
             let flux = Flux::new(spectra.hz_per_bin());
-            self.run = Some(Run { spectra, sample_rate, samples: 0, flux });
+            self.run = Some(Run {
+                spectra,
+                sample_rate,
+                samples: 0,
+                flux,
+            });
         }
         if let Some(run) = &mut self.run {
             run.samples += samples.len() as u64;
-            run.spectra.push(samples, |spectrum| self.frames.push(run.flux.next(spectrum)));
+            run.spectra.push(samples, |spectrum| {
+                self.frames.push(run.flux.next(spectrum))
+            });
         }
         Ok(())
     }
@@ -61,10 +77,18 @@ impl Onsets {
     /// The last frames hear the signal being cut off, so they count as having no onset.
     fn end_run(&mut self) {
         if let Some(mut run) = self.run.take() {
-            run.spectra.finish(|spectrum| self.frames.push(run.flux.next(spectrum)));
-            self.frames.iter_mut().rev().take(2).for_each(|frame| frame.rise = 0.0);
+            run.spectra
+                .finish(|spectrum| self.frames.push(run.flux.next(spectrum)));
+            self.frames
+                .iter_mut()
+                .rev()
+                .take(2)
+                .for_each(|frame| frame.rise = 0.0);
             self.seconds += run.samples as f64 / f64::from(run.sample_rate);
-            self.frames.resize((self.seconds * FRAME_RATE).round() as usize, Frame::default());
+            self.frames.resize(
+                (self.seconds * FRAME_RATE).round() as usize,
+                Frame::default(),
+            );
         }
     }
 }
@@ -81,12 +105,21 @@ struct Flux {
 
 impl Flux {
     fn new(hz_per_bin: f64) -> Self {
-        Self { simd_level: Level::new(), hz_per_bin: hz_per_bin as f32, past: Vec::new(), oldest: 0 }
+        Self {
+            simd_level: Level::new(),
+            hz_per_bin: hz_per_bin as f32,
+            past: Vec::new(),
+            oldest: 0,
+        }
     }
 
     fn next(&mut self, spectrum: &[f32]) -> Frame {
         let frame = dispatch!(self.simd_level, simd => self.compare(simd, spectrum));
-        if (frame.rise + frame.level).is_finite() { frame } else { Frame::default() }
+        if (frame.rise + frame.level).is_finite() {
+            frame
+        } else {
+            Frame::default()
+        }
     }
 
     /// The few bins past the last whole vector are left out.
@@ -106,6 +139,9 @@ impl Flux {
             now.store_array(&mut past[self.oldest]);
         }
         self.oldest = (self.oldest + 1) % MEMORY;
-        Frame { rise: rise.reduce_sum() * self.hz_per_bin, level: level.reduce_sum() * self.hz_per_bin }
+        Frame {
+            rise: rise.reduce_sum() * self.hz_per_bin,
+            level: level.reduce_sum() * self.hz_per_bin,
+        }
     }
 }

@@ -35,9 +35,11 @@ pub(super) struct Pulse {
 
 /// The pulse of each section of `strengths`.
 pub(super) fn pulses(strengths: &[f32]) -> Vec<Pulse> {
-    let bpm: [f32; TEMPI] = array::from_fn(|tempo| FASTEST_BPM * (-(tempo as f32) / TEMPI_PER_OCTAVE).exp2());
+    let bpm: [f32; TEMPI] =
+        array::from_fn(|tempo| FASTEST_BPM * (-(tempo as f32) / TEMPI_PER_OCTAVE).exp2());
     let periods = bpm.map(|bpm| 60.0 * FRAME_RATE as f32 / bpm);
-    let weights = bpm.map(|bpm| (-0.5 * (bpm / LIKELIEST_BPM).log2().powi(2)).exp() / SECTION as f32);
+    let weights =
+        bpm.map(|bpm| (-0.5 * (bpm / LIKELIEST_BPM).log2().powi(2)).exp() / SECTION as f32);
 
     let padded = [strengths, &[0.0; SECTION + LAGS]].concat();
     let scores: Vec<[f32; TEMPI]> = (0..strengths.len())
@@ -48,8 +50,12 @@ pub(super) fn pulses(strengths: &[f32]) -> Vec<Pulse> {
                 sums[lag as usize]
                     + (lag - (lag as usize) as f32) * (sums[lag as usize + 1] - sums[lag as usize])
             };
-            periods
-                .map(|period| MULTIPLES.iter().map(|(multiple, weight)| weight * at(multiple * period)).sum())
+            periods.map(|period| {
+                MULTIPLES
+                    .iter()
+                    .map(|(multiple, weight)| weight * at(multiple * period))
+                    .sum()
+            })
         })
         .collect();
 
@@ -58,7 +64,10 @@ pub(super) fn pulses(strengths: &[f32]) -> Vec<Pulse> {
         let near = around(section, NEIGHBOURS, path.len());
         let frames = strengths.len().min(near.end * SECTION) - near.start * SECTION;
         let score: f32 = near.map(|it| scores[it][path[it]]).sum();
-        Pulse { period: periods[path[section]], is_clear: score > CHANCE * (frames as f32).sqrt() }
+        Pulse {
+            period: periods[path[section]],
+            is_clear: score > CHANCE * (frames as f32).sqrt(),
+        }
     };
     (0..path.len()).map(pulse).collect()
 }
@@ -77,16 +86,21 @@ fn autocorrelation(strengths: &[f32]) -> [f32; LAGS] {
 
 /// The tempo of each section, by Viterbi's algorithm.
 fn best_path(scores: &[[f32; TEMPI]], weights: &[f32; TEMPI]) -> Vec<usize> {
-    let best =
-        |totals: &[f32; TEMPI]| (0..TEMPI).max_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
+    let best = |totals: &[f32; TEMPI]| {
+        (0..TEMPI)
+            .max_by(|&a, &b| totals[a].total_cmp(&totals[b]))
+            .unwrap_or(0)
+    };
     let mut totals = [0.0; TEMPI];
     let mut origins = Vec::with_capacity(scores.len());
     for scores in scores {
         let leader = best(&totals);
         let moves: [(usize, f32); TEMPI] = array::from_fn(|to| {
-            let steps =
-                around(to, 2, TEMPI).map(|from| (from, totals[from] - STEP_COST * from.abs_diff(to) as f32));
-            steps.fold((leader, totals[leader] - JUMP_COST), |a, b| if b.1 > a.1 { b } else { a })
+            let steps = around(to, 2, TEMPI)
+                .map(|from| (from, totals[from] - STEP_COST * from.abs_diff(to) as f32));
+            steps.fold((leader, totals[leader] - JUMP_COST), |a, b| {
+                if b.1 > a.1 { b } else { a }
+            })
         });
         totals = array::from_fn(|tempo| moves[tempo].1 + weights[tempo] * scores[tempo]);
         origins.push(moves.map(|(from, _)| from as u8));

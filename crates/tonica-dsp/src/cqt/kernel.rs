@@ -39,8 +39,12 @@ pub(super) struct Scratch {
 impl Kernel {
     /// Plans Hann-windowed atoms of `quality` cycles at `frequencies` (rising, in cycles per sample).
     pub fn new(frequencies: &[f64], quality: f64, planner: &mut FftPlanner<f32>) -> Self {
-        let fft = planner.plan_fft_forward(fast_length((quality / frequencies[0]).ceil() as usize + 1));
-        let bands = frequencies.chunks(LANES).map(|chunk| Band::new(chunk, quality, fft.as_ref())).collect();
+        let fft =
+            planner.plan_fft_forward(fast_length((quality / frequencies[0]).ceil() as usize + 1));
+        let bands = frequencies
+            .chunks(LANES)
+            .map(|chunk| Band::new(chunk, quality, fft.as_ref()))
+            .collect();
         Self { fft, bands }
     }
 
@@ -70,7 +74,8 @@ impl Kernel {
         }
         let spectrum = at_least(&mut scratch.spectrum, len);
         let fft_scratch = at_least(&mut scratch.fft, self.fft.get_outofplace_scratch_len());
-        self.fft.process_outofplace_with_scratch(packed, spectrum, fft_scratch);
+        self.fft
+            .process_outofplace_with_scratch(packed, spectrum, fft_scratch);
 
         for (index, band) in self.bands.iter().enumerate() {
             let (first, count) = (band.first_fft_bin, band.weights.len());
@@ -87,7 +92,8 @@ impl Kernel {
             // With P and N the two sums, 2A = P + conj(N) and 2iB = P - conj(N).
             for (row, re, im) in [(0, p_re + n_re, p_im - n_im), (1, p_re - n_re, p_im + n_im)] {
                 let sum = &mut sums[row * self.bands.len() + index];
-                (f32x16::load_array_ref(simd, sum) + re.mul_add(re, im * im).sqrt()).store_array(sum);
+                (f32x16::load_array_ref(simd, sum) + re.mul_add(re, im * im).sqrt())
+                    .store_array(sum);
             }
         }
     }
@@ -107,8 +113,15 @@ impl Band {
         let floor = NEGLIGIBLE / fft.len() as f32;
         let matters = |row: &Lanes| row.0.iter().any(|weight| weight.abs() > floor);
         let first_fft_bin = weights.iter().position(matters).unwrap_or(0).max(1);
-        let end = weights.iter().rposition(matters).map_or(0, |last| last + 1).max(first_fft_bin);
-        Self { first_fft_bin, weights: weights[first_fft_bin..end].to_vec() }
+        let end = weights
+            .iter()
+            .rposition(matters)
+            .map_or(0, |last| last + 1)
+            .max(first_fft_bin);
+        Self {
+            first_fft_bin,
+            weights: weights[first_fft_bin..end].to_vec(),
+        }
     }
 }
 
@@ -128,7 +141,11 @@ fn atom(frequency: f64, window_len: f64, frame_len: usize) -> Vec<Complex32> {
 /// The next length of the form 2^n or 3 * 2^n, which rustfft is fastest at.
 fn fast_length(least: usize) -> usize {
     let power = least.max(16).next_power_of_two();
-    if power / 4 * 3 >= least { power / 4 * 3 } else { power }
+    if power / 4 * 3 >= least {
+        power / 4 * 3
+    } else {
+        power
+    }
 }
 
 #[inline(always)]

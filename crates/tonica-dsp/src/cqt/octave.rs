@@ -74,11 +74,21 @@ impl Octave {
                 let start = (self.window_start(frame, subframe) - self.history_start) as usize;
                 start..start + self.kernel.frame_len()
             });
-            self.kernel.accumulate_pair(simd, [&self.history[a], &self.history[b]], &mut self.sums, scratch);
+            self.kernel.accumulate_pair(
+                simd,
+                [&self.history[a], &self.history[b]],
+                &mut self.sums,
+                scratch,
+            );
         }
-        for (frame, sums) in frames.iter_mut().zip(self.sums.chunks_exact(self.kernel.band_count())) {
-            for ((slot, sum), gain) in
-                frame[self.bins.clone()].iter_mut().zip(sums.as_flattened()).zip(&self.gains)
+        for (frame, sums) in frames
+            .iter_mut()
+            .zip(self.sums.chunks_exact(self.kernel.band_count()))
+        {
+            for ((slot, sum), gain) in frame[self.bins.clone()]
+                .iter_mut()
+                .zip(sums.as_flattened())
+                .zip(&self.gains)
             {
                 *slot = sum * gain;
             }
@@ -87,7 +97,8 @@ impl Octave {
 
     /// Drops the samples that neither `frame` nor any later one needs.
     pub fn forget_before(&mut self, frame: u64) {
-        let stale = ((self.window_start(frame, 0) - self.history_start) as usize).min(self.history.len());
+        let stale =
+            ((self.window_start(frame, 0) - self.history_start) as usize).min(self.history.len());
         self.history.drain(..stale);
         self.history_start += stale as i64;
     }
@@ -96,6 +107,7 @@ impl Octave {
     #[inline(always)]
     fn window_start(&self, frame: u64, subframe: usize) -> i64 {
         let offset = (subframe as f64 + 0.5) / self.subframes as f64 - 0.5;
-        ((frame as f64 + offset) * self.hop + 0.5).floor() as i64 - (self.kernel.frame_len() / 2) as i64
+        ((frame as f64 + offset) * self.hop + 0.5).floor() as i64
+            - (self.kernel.frame_len() / 2) as i64
     }
 }

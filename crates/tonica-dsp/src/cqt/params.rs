@@ -8,7 +8,11 @@ const A0_HZ: f64 = 27.5;
 
 /// What a magnitude means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Scaling {
     /// A sinusoid at a bin's centre reads as its amplitude, at any sample rate.
     Amplitude,
@@ -28,7 +32,11 @@ pub enum Scaling {
 /// | [`subframes`](Self::subframes) | 1 | 1 to 64 |
 /// | [`scaling`](Self::scaling) | [`Scaling::Energy`] | |
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[must_use]
 pub struct CqtBuilder {
     lowest_hz: f64,
@@ -53,7 +61,10 @@ impl CqtBuilder {
 
     /// The number of bins in an octave.
     pub fn bins_per_octave(self, bins_per_octave: usize) -> Self {
-        Self { bins_per_octave, ..self }
+        Self {
+            bins_per_octave,
+            ..self
+        }
     }
 
     /// The distance between frames.
@@ -63,7 +74,10 @@ impl CqtBuilder {
 
     /// Multiplies the length of every window. Below 1, neighbouring bins overlap more.
     pub fn filter_scale(self, filter_scale: f64) -> Self {
-        Self { filter_scale, ..self }
+        Self {
+            filter_scale,
+            ..self
+        }
     }
 
     /// Where a window is shorter than the hop, averages the magnitudes of up to this many windows spread
@@ -81,7 +95,11 @@ impl CqtBuilder {
     pub fn build(self) -> Result<CqtParams, Error> {
         check_range("the lowest frequency", self.lowest_hz, 1.0..=100_000.0)?;
         check_range("the number of bins", self.bins as f64, 1.0..=2048.0)?;
-        check_range("the number of bins per octave", self.bins_per_octave as f64, 1.0..=192.0)?;
+        check_range(
+            "the number of bins per octave",
+            self.bins_per_octave as f64,
+            1.0..=192.0,
+        )?;
         check_range("the filter scale", self.filter_scale, 0.25..=4.0)?;
         check_range("the number of subframes", self.subframes as f64, 1.0..=64.0)?;
         self.hop.check_as_hop()?;
@@ -91,7 +109,11 @@ impl CqtBuilder {
 
 /// Checked settings of a constant-Q transform. They hold for any sample rate.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "CqtBuilder"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "CqtBuilder")
+)]
 pub struct CqtParams(CqtBuilder);
 
 impl TryFrom<CqtBuilder> for CqtParams {

@@ -31,13 +31,20 @@ impl Cqt {
         let rate = f64::from(sample_rate);
         let highest_hz = params.upper_edge(params.bins() - 1);
         if highest_hz > rate / 2.0 {
-            return Err(Error::AboveNyquist { highest_hz, sample_rate });
+            return Err(Error::AboveNyquist {
+                highest_hz,
+                sample_rate,
+            });
         }
         let hop = params.hop().samples(sample_rate);
         let octaves = plan_octaves(&params, rate, hop);
         let halvings = plan_halvings(&params, rate, &octaves);
         let unused_stream = CqtStream::new(params.bins(), hop, halvings, octaves);
-        Ok(Self { params, sample_rate, unused_stream })
+        Ok(Self {
+            params,
+            sample_rate,
+            unused_stream,
+        })
     }
 
     /// The settings that this was planned from.
@@ -77,7 +84,10 @@ impl Cqt {
 
 impl fmt::Debug for Cqt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cqt").field("params", &self.params).field("sample_rate", &self.sample_rate).finish()
+        f.debug_struct("Cqt")
+            .field("params", &self.params)
+            .field("sample_rate", &self.sample_rate)
+            .finish()
     }
 }
 
@@ -92,11 +102,15 @@ fn plan_octaves(params: &CqtParams, rate: f64, hop: f64) -> Vec<Octave> {
         let bins = (top + 1).saturating_sub(params.bins_per_octave())..top + 1;
         let level = halvings_that_keep(params.upper_edge(top), rate);
         // An octave down at half the rate is the same kernel.
-        let same_as_above =
-            octaves.last().is_some_and(|it| it.level + 1 == level && it.bins.len() == bins.len());
+        let same_as_above = octaves
+            .last()
+            .is_some_and(|it| it.level + 1 == level && it.bins.len() == bins.len());
         let kernel = kernel_above.filter(|_| same_as_above).unwrap_or_else(|| {
             let level_rate = rate / f64::from(1 << level);
-            let frequencies: Vec<f64> = bins.clone().map(|bin| params.frequency(bin) / level_rate).collect();
+            let frequencies: Vec<f64> = bins
+                .clone()
+                .map(|bin| params.frequency(bin) / level_rate)
+                .collect();
             Arc::new(Kernel::new(&frequencies, params.quality(), &mut planner))
         });
         kernel_above = Some(Arc::clone(&kernel));
@@ -117,7 +131,9 @@ fn plan_halvings(params: &CqtParams, rate: f64, octaves: &[Octave]) -> Vec<Halfb
     (0..)
         .map_while(|level| {
             let highest_below = octaves.iter().find(|octave| octave.level > level)?;
-            Some(Halfband::new(params.upper_edge(highest_below.bins.end - 1) * f64::from(1 << level) / rate))
+            Some(Halfband::new(
+                params.upper_edge(highest_below.bins.end - 1) * f64::from(1 << level) / rate,
+            ))
         })
         .collect()
 }

@@ -30,10 +30,17 @@ pub struct CqtStream {
 }
 
 impl CqtStream {
-    pub(super) fn new(bins: usize, hop: f64, halvings: Vec<Halfband>, octaves: Vec<Octave>) -> Self {
+    pub(super) fn new(
+        bins: usize,
+        hop: f64,
+        halvings: Vec<Halfband>,
+        octaves: Vec<Octave>,
+    ) -> Self {
         let lookahead_of = |octave: &Octave| {
             let above = halvings[..octave.level].iter().rev();
-            above.fold(octave.lookahead(), |needed, halving| 2 * needed + halving.lookahead()) as u64
+            above.fold(octave.lookahead(), |needed, halving| {
+                2 * needed + halving.lookahead()
+            }) as u64
         };
         Self {
             simd_level: Level::new(),
@@ -98,7 +105,13 @@ impl CqtStream {
         self.unfiltered = 0;
         for level in 0..self.halvings.len() {
             self.halvings[level].drain_into(simd, &mut self.halved);
-            distribute(simd, &self.halved, level + 1, &mut self.halvings, &mut self.octaves);
+            distribute(
+                simd,
+                &self.halved,
+                level + 1,
+                &mut self.halvings,
+                &mut self.octaves,
+            );
         }
         while self.received >= self.next_pair_needs() {
             for octave in &mut self.octaves {
@@ -132,6 +145,8 @@ fn distribute<S: Simd>(
 
 impl fmt::Debug for CqtStream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CqtStream").field("received", &self.received).finish_non_exhaustive()
+        f.debug_struct("CqtStream")
+            .field("received", &self.received)
+            .finish_non_exhaustive()
     }
 }

@@ -5,7 +5,11 @@ use crate::{
 
 /// How each frame is scaled. A frame without peaks stays at zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Normalisation {
     /// A sinusoid at a bin's centre reads as the square of its amplitude, at any sample rate.
     None,
@@ -30,7 +34,11 @@ pub enum Normalisation {
 /// | [`harmonics`](Self::harmonics) | 0 | 0 to 16 |
 /// | [`normalisation`](Self::normalisation) | [`Normalisation::Max`] | |
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[must_use]
 pub struct HpcpBuilder {
     pub(super) stft: StftParams,
@@ -66,7 +74,10 @@ impl HpcpBuilder {
 
     /// The amplitude that a peak must exceed, where a full-scale sinusoid is 1.
     pub fn peak_threshold(self, peak_threshold: f64) -> Self {
-        Self { peak_threshold, ..self }
+        Self {
+            peak_threshold,
+            ..self
+        }
     }
 
     /// The width `l` of a peak in semitones. With amplitude `a`, it adds `a² cos²(π d / l)` to a bin that
@@ -83,16 +94,27 @@ impl HpcpBuilder {
 
     /// How each frame is scaled.
     pub fn normalisation(self, normalisation: Normalisation) -> Self {
-        Self { normalisation, ..self }
+        Self {
+            normalisation,
+            ..self
+        }
     }
 
     /// Checks the settings against the ranges in the table above.
     pub fn build(self) -> Result<HpcpParams, Error> {
         check_range("the number of bins", self.bins as f64, 12.0..=360.0)?;
         check_range("the lowest frequency", self.lowest_hz, 1.0..=100_000.0)?;
-        check_range("the highest frequency", self.highest_hz, self.lowest_hz..=100_000.0)?;
+        check_range(
+            "the highest frequency",
+            self.highest_hz,
+            self.lowest_hz..=100_000.0,
+        )?;
         check_range("the peak threshold", self.peak_threshold, 0.0..=1.0)?;
-        check_range("the width in semitones", self.width, 12.0 / self.bins as f64..=12.0)?;
+        check_range(
+            "the width in semitones",
+            self.width,
+            12.0 / self.bins as f64..=12.0,
+        )?;
         check_range("the number of harmonics", self.harmonics as f64, 0.0..=16.0)?;
         Ok(HpcpParams(self))
     }
@@ -100,7 +122,11 @@ impl HpcpBuilder {
 
 /// Checked settings of a harmonic pitch class profile.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "HpcpBuilder"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "HpcpBuilder")
+)]
 pub struct HpcpParams(HpcpBuilder);
 
 impl TryFrom<HpcpBuilder> for HpcpParams {

@@ -21,10 +21,17 @@ impl Hpcp {
         let settings = params.to_builder();
         let spectra = StftStream::low_band(settings.stft, sample_rate, settings.highest_hz)?;
         if settings.lowest_hz >= f64::from(sample_rate) / 2.0 {
-            return Err(Error::AboveNyquist { highest_hz: settings.highest_hz, sample_rate });
+            return Err(Error::AboveNyquist {
+                highest_hz: settings.highest_hz,
+                sample_rate,
+            });
         }
         let profiler = Profiler::new(settings, spectra.hz_per_bin());
-        Ok(Self { params, sample_rate, unused_stream: HpcpStream { spectra, profiler } })
+        Ok(Self {
+            params,
+            sample_rate,
+            unused_stream: HpcpStream { spectra, profiler },
+        })
     }
 
     /// The settings that this was planned from.
@@ -59,11 +66,14 @@ pub struct HpcpStream {
 impl HpcpStream {
     /// Takes more samples, and calls `on_frame` with the bins of each frame that they complete.
     pub fn push(&mut self, samples: &[f32], mut on_frame: impl FnMut(&[f32])) {
-        self.spectra.push(samples, |spectrum| on_frame(self.profiler.profile(spectrum)));
+        self.spectra.push(samples, |spectrum| {
+            on_frame(self.profiler.profile(spectrum))
+        });
     }
 
     /// Ends the input, and calls `on_frame` with the remaining frames.
     pub fn finish(mut self, mut on_frame: impl FnMut(&[f32])) {
-        self.spectra.finish(|spectrum| on_frame(self.profiler.profile(spectrum)));
+        self.spectra
+            .finish(|spectrum| on_frame(self.profiler.profile(spectrum)));
     }
 }

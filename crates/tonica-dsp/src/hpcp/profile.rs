@@ -24,9 +24,16 @@ impl Profiler {
         let (bins, highest_harmonic) = (settings.bins, settings.harmonics + 1);
         // Harmonics that are octaves apart share a pitch class, and Essentia adds their amplitudes.
         let fundamentals = (1..=highest_harmonic).step_by(2).map(|odd| {
-            let octaves = (0..).map(|octave| odd << octave).take_while(|&it| it <= highest_harmonic);
-            let amplitude: f32 = octaves.map(|harmonic| (2.0 / (harmonic as f32).log2()).min(1.0)).sum();
-            (((C1_HZ * odd as f64).log2().fract() * bins as f64) as f32, amplitude * amplitude)
+            let octaves = (0..)
+                .map(|octave| odd << octave)
+                .take_while(|&it| it <= highest_harmonic);
+            let amplitude: f32 = octaves
+                .map(|harmonic| (2.0 / (harmonic as f32).log2()).min(1.0))
+                .sum();
+            (
+                ((C1_HZ * odd as f64).log2().fract() * bins as f64) as f32,
+                amplitude * amplitude,
+            )
         });
         Self {
             peaks: PeakFinder::new(
@@ -44,13 +51,19 @@ impl Profiler {
 
     pub fn profile(&mut self, spectrum: &[f32]) -> &[f32] {
         let bins = self.profile.len();
-        let (reach, turns_per_bin) = ((self.width.ceil() as usize).next_multiple_of(GROUP), 1.0 / self.width);
+        let (reach, turns_per_bin) = (
+            (self.width.ceil() as usize).next_multiple_of(GROUP),
+            1.0 / self.width,
+        );
         self.unrolled.fill(0.0);
         for peak in self.peaks.find(spectrum) {
             // Two octaves up, so that it stays positive.
             let lower_edge = (peak.hz.log2() + 2.0) * bins as f32 - self.width / 2.0;
             for &(c, weight) in &self.fundamentals {
-                let (edge, half_energy) = (lower_edge - c, 0.5 * weight * peak.magnitude * peak.magnitude);
+                let (edge, half_energy) = (
+                    lower_edge - c,
+                    0.5 * weight * peak.magnitude * peak.magnitude,
+                );
                 let first = edge as u32 + 1;
                 let slots = &mut self.unrolled[(first % bins as u32) as usize..][..reach];
                 let mut from_edge = first as f32 - edge;
@@ -76,9 +89,11 @@ fn normalise(profile: &mut [f32], normalisation: Normalisation) {
         Normalisation::None => return,
         Normalisation::Max => profile.iter().copied().fold(0.0, f32::max),
         Normalisation::Sum => profile.iter().sum(),
-        Normalisation::Euclidean => {
-            profile.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>().sqrt() as f32
-        }
+        Normalisation::Euclidean => profile
+            .iter()
+            .map(|&it| f64::from(it).powi(2))
+            .sum::<f64>()
+            .sqrt() as f32,
     };
     if size > 0.0 {
         profile.iter_mut().for_each(|value| *value /= size);

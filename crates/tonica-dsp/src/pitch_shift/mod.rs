@@ -34,12 +34,20 @@ pub fn pitch_shift(samples: &[f32], sample_rate: u32, semitones: f32) -> Result<
     let (hop, bins) = (len_out / OVERLAP, len_in.min(len_out) / 2);
 
     let mut planner = RealFftPlanner::new();
-    let (forward, inverse) = (planner.plan_fft_forward(len_in), planner.plan_fft_inverse(len_out));
+    let (forward, inverse) = (
+        planner.plan_fft_forward(len_in),
+        planner.plan_fft_inverse(len_out),
+    );
     let (mut frame_in, mut spectrum_in) = (forward.make_input_vec(), forward.make_output_vec());
     let (mut spectrum_out, mut frame_out) = (inverse.make_input_vec(), inverse.make_output_vec());
-    let mut scratch = vec![Complex32::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())];
+    let mut scratch =
+        vec![Complex32::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())];
     let gain = hop as f32 / (HANN_POWER * len_out as f32 * len_in as f32);
-    let window_in: Vec<f32> = Window::Hann.samples(len_in).iter().map(|weight| weight * gain).collect();
+    let window_in: Vec<f32> = Window::Hann
+        .samples(len_in)
+        .iter()
+        .map(|weight| weight * gain)
+        .collect();
     let window_out = Window::Hann.samples(len_out);
     let mut phases = PhaseLock::new(bins, hop as f64 / len_in as f64, ratio);
 
@@ -51,12 +59,16 @@ pub fn pitch_shift(samples: &[f32], sample_rate: u32, semitones: f32) -> Result<
         for (slot, (sample, weight)) in frame_in[in_frame..].iter_mut().zip(heard) {
             *slot = sample * weight;
         }
-        forward.process_with_scratch(&mut frame_in, &mut spectrum_in, &mut scratch).expect("planned lengths");
+        forward
+            .process_with_scratch(&mut frame_in, &mut spectrum_in, &mut scratch)
+            .expect("planned lengths");
 
         phases.turn(&spectrum_in[..bins], &mut spectrum_out[..bins]);
         spectrum_out[0] = spectrum_in[0].re.into();
         spectrum_out[bins..].fill(Complex32::ZERO);
-        inverse.process_with_scratch(&mut spectrum_out, &mut frame_out, &mut scratch).expect("real end bins");
+        inverse
+            .process_with_scratch(&mut spectrum_out, &mut frame_out, &mut scratch)
+            .expect("real end bins");
 
         let (in_clip, in_frame) = overlap(centre, len_out, samples.len());
         let played = frame_out[in_frame..].iter().zip(&window_out[in_frame..]);
@@ -70,7 +82,8 @@ pub fn pitch_shift(samples: &[f32], sample_rate: u32, semitones: f32) -> Result<
 /// The part of a clip that a frame covers, and where in the frame that part starts.
 fn overlap(centre: isize, frame_len: usize, clip_len: usize) -> (std::ops::Range<usize>, usize) {
     let start = centre - frame_len as isize / 2;
-    let [first, end] = [start, start + frame_len as isize].map(|at| at.clamp(0, clip_len as isize) as usize);
+    let [first, end] =
+        [start, start + frame_len as isize].map(|at| at.clamp(0, clip_len as isize) as usize);
     (first..end, (-start).clamp(0, frame_len as isize) as usize)
 }
 
@@ -80,10 +93,13 @@ fn frame_lengths(sample_rate: u32, ratio: f64) -> (usize, usize) {
     let mut fast = vec![2];
     for prime in [2, 3, 5, 7, 11] {
         let multiples = |len| std::iter::successors(Some(len), move |len| Some(len * prime));
-        fast =
-            fast.into_iter().flat_map(|len| multiples(len).take_while(|&len| len < 3 * shortest)).collect();
+        fast = fast
+            .into_iter()
+            .flat_map(|len| multiples(len).take_while(|&len| len < 3 * shortest))
+            .collect();
     }
-    let error = |&(len_in, len_out): &(usize, usize)| (len_in as f64 / len_out as f64 - ratio).abs();
+    let error =
+        |&(len_in, len_out): &(usize, usize)| (len_in as f64 / len_out as f64 - ratio).abs();
     fast.iter()
         .filter(|len| (shortest..=shortest * 7 / 5).contains(len))
         .flat_map(|&len_in| fast.iter().map(move |&len_out| (len_in, len_out)))

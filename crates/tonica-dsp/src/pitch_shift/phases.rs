@@ -23,7 +23,11 @@ pub(super) struct PhaseLock {
 impl PhaseLock {
     /// `hop` is a share of the analysis frame, and `ratio` multiplies the frequencies.
     pub fn new(bins: usize, hop: f64, ratio: f64) -> Self {
-        let per_bin = |turns: f64| (0..bins).map(|bin| (bin as f64 * turns).fract() as f32).collect();
+        let per_bin = |turns: f64| {
+            (0..bins)
+                .map(|bin| (bin as f64 * turns).fract() as f32)
+                .collect()
+        };
         Self {
             simd_level: Level::new(),
             excess: (ratio - 1.0) as f32,
@@ -46,9 +50,14 @@ impl PhaseLock {
     #[inline(always)]
     fn advance(&mut self, spectrum: &[Complex32]) {
         let plan = self.advances.iter().zip(&self.gains);
-        let state = self.phases.iter_mut().zip(&mut self.rotations).zip(&mut self.powers);
+        let state = self
+            .phases
+            .iter_mut()
+            .zip(&mut self.rotations)
+            .zip(&mut self.powers);
         let excess = self.excess;
-        for ((bin, (advance, gain)), ((last_phase, rotation), power)) in spectrum.iter().zip(plan).zip(state)
+        for ((bin, (advance, gain)), ((last_phase, rotation), power)) in
+            spectrum.iter().zip(plan).zip(state)
         {
             let phase = angle(bin.re, bin.im);
             *rotation = wrap(*rotation + gain + excess * wrap(phase - *last_phase - advance));
@@ -72,8 +81,17 @@ impl PhaseLock {
             }
         }
         let (powers, rotations) = (&self.powers, &mut self.rotations);
-        descend(rotations[1..].iter_mut().zip(powers[1..].iter().zip(powers)));
-        descend(rotations.iter_mut().zip(powers.iter().zip(&powers[1..])).rev());
+        descend(
+            rotations[1..]
+                .iter_mut()
+                .zip(powers[1..].iter().zip(powers)),
+        );
+        descend(
+            rotations
+                .iter_mut()
+                .zip(powers.iter().zip(&powers[1..]))
+                .rev(),
+        );
     }
 }
 

@@ -41,13 +41,19 @@ impl PaddedFft {
     pub fn new(window: &[f32], len: usize, bins: usize) -> Self {
         let stride = 1 + len % 2;
         let (half, filled) = (len * stride / 2, window.len().div_ceil(2));
-        let parts = (2..=4).rfind(|parts| half % parts == 0 && half / parts >= filled).unwrap_or(1);
+        let parts = (2..=4)
+            .rfind(|parts| half % parts == 0 && half / parts >= filled)
+            .unwrap_or(1);
         let fft = FftPlanner::new().plan_fft_forward(half / parts);
         let turns = |count: usize, step: usize| -> Vec<Turns> {
             let vector = |first: usize| {
-                let angles =
-                    std::array::from_fn(|lane| -TAU * ((first + lane) * step) as f64 / (2 * half) as f64);
-                Turns(angles.map(|it| it.cos() as f32), angles.map(|it| it.sin() as f32))
+                let angles = std::array::from_fn(|lane| {
+                    -TAU * ((first + lane) * step) as f64 / (2 * half) as f64
+                });
+                Turns(
+                    angles.map(|it| it.cos() as f32),
+                    angles.map(|it| it.sin() as f32),
+                )
             };
             (0..count).step_by(LANES).map(vector).collect()
         };
@@ -69,7 +75,8 @@ impl PaddedFft {
     pub fn magnitudes(&mut self, frame: &[f32]) -> &[f32] {
         dispatch!(self.simd_level, simd => self.transform(simd, frame));
         if self.stride > 1 {
-            (0..self.bins).for_each(|bin| self.magnitudes[bin] = self.magnitudes[bin * self.stride]);
+            (0..self.bins)
+                .for_each(|bin| self.magnitudes[bin] = self.magnitudes[bin * self.stride]);
         }
         &self.magnitudes[..self.bins]
     }
@@ -92,16 +99,20 @@ impl PaddedFft {
         }
         padding.fill(0.0);
         for (part, shift) in parts[len..].chunks_exact_mut(len).zip(&self.shifts) {
-            let vectors = shifted.chunks_exact_mut(LANES).zip(packed.chunks_exact(LANES));
+            let vectors = shifted
+                .chunks_exact_mut(LANES)
+                .zip(packed.chunks_exact(LANES));
             for ((output, input), turns) in vectors.zip(shift) {
                 let (re, im) = turn(simd, load_complex(simd, input), turns);
                 let (first, second) = re.interleave(im);
                 first.store_slice(cast_slice_mut(&mut output[..LANES / 2]));
                 second.store_slice(cast_slice_mut(&mut output[LANES / 2..]));
             }
-            self.fft.process_outofplace_with_scratch(&mut shifted[..len], part, scratch);
+            self.fft
+                .process_outofplace_with_scratch(&mut shifted[..len], part, scratch);
         }
-        self.fft.process_outofplace_with_scratch(&mut packed[..len], &mut parts[..len], scratch);
+        self.fft
+            .process_outofplace_with_scratch(&mut packed[..len], &mut parts[..len], scratch);
 
         // There is a vector's margin at both ends, for the lanes past the last bin.
         let in_order = &mut spectrum[LANES..LANES + half];
@@ -131,7 +142,8 @@ impl PaddedFft {
 fn interleave<const PARTS: usize>(parts: &[Complex32], output: &mut [Complex32]) {
     let (groups, _) = cast_slice_mut::<_, u64>(output).as_chunks_mut::<PARTS>();
     let len = groups.len();
-    let parts: [&[u64]; PARTS] = std::array::from_fn(|part| &cast_slice(parts)[part * len..][..len]);
+    let parts: [&[u64]; PARTS] =
+        std::array::from_fn(|part| &cast_slice(parts)[part * len..][..len]);
     for index in 0..len {
         for part in 0..PARTS {
             groups[index][part] = parts[part][index];
@@ -144,7 +156,10 @@ type Vectors<S> = (f32x16<S>, f32x16<S>);
 
 #[inline(always)]
 fn turn<S: Simd>(simd: S, (re, im): Vectors<S>, Turns(cos, sin): &Turns) -> Vectors<S> {
-    let (cos, sin) = (f32x16::load_array_ref(simd, cos), f32x16::load_array_ref(simd, sin));
+    let (cos, sin) = (
+        f32x16::load_array_ref(simd, cos),
+        f32x16::load_array_ref(simd, sin),
+    );
     (re.mul_sub(cos, im * sin), re.mul_add(sin, im * cos))
 }
 

@@ -15,7 +15,11 @@ pub(super) const LONGEST: f64 = 1_048_576.0;
 /// | [`fft_len`](Self::fft_len) | 12,288 samples | The same, and no less than the window |
 /// | [`hop`](Self::hop) | 512 samples | 1 to 10,000,000 samples, or 0.0001 to 10 s |
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[must_use]
 pub struct StftBuilder {
     window: Window,
@@ -51,11 +55,22 @@ impl StftBuilder {
         if let Window::Kaiser(beta) = self.window {
             check_range("the Kaiser window's beta", beta, 0.0..=20.0)?;
         }
-        self.window_len.check(["the window length in samples", "the window length in seconds"], LONGEST)?;
-        self.fft_len.check(["the FFT length in samples", "the FFT length in seconds"], LONGEST)?;
+        self.window_len.check(
+            [
+                "the window length in samples",
+                "the window length in seconds",
+            ],
+            LONGEST,
+        )?;
+        self.fft_len.check(
+            ["the FFT length in samples", "the FFT length in seconds"],
+            LONGEST,
+        )?;
         self.hop.check_as_hop()?;
         match (self.window_len, self.fft_len) {
-            (Length::Samples(window), Length::Samples(fft)) => check_lengths(window as usize, fft as usize)?,
+            (Length::Samples(window), Length::Samples(fft)) => {
+                check_lengths(window as usize, fft as usize)?
+            }
             (Length::Seconds(window), Length::Seconds(fft)) => {
                 check_range("the FFT length in seconds", fft, window..=10.0)?;
             }
@@ -67,7 +82,11 @@ impl StftBuilder {
 
 /// Checked settings of a short-time Fourier transform.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "StftBuilder"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "StftBuilder")
+)]
 pub struct StftParams(StftBuilder);
 
 impl TryFrom<StftBuilder> for StftParams {
@@ -93,7 +112,12 @@ impl StftParams {
     /// 12,288, every 512 samples.
     pub fn slides() -> Self {
         let [window_len, fft_len, hop] = [4_096, 12_288, 512].map(Length::Samples);
-        Self(StftBuilder { window: Window::BlackmanHarris, window_len, fft_len, hop })
+        Self(StftBuilder {
+            window: Window::BlackmanHarris,
+            window_len,
+            fft_len,
+            hop,
+        })
     }
 
     /// The distance between frames.
@@ -113,10 +137,20 @@ impl StftParams {
 
     /// The same lengths in seconds, as they are at `sample_rate`.
     pub(crate) fn in_seconds(self, sample_rate: u32) -> Self {
-        let StftBuilder { window, window_len, fft_len, hop } = self.0;
+        let StftBuilder {
+            window,
+            window_len,
+            fft_len,
+            hop,
+        } = self.0;
         let [window_len, fft_len, hop] =
             [window_len, fft_len, hop].map(|it| Length::Seconds(it.seconds(sample_rate)));
-        Self(StftBuilder { window, window_len, fft_len, hop })
+        Self(StftBuilder {
+            window,
+            window_len,
+            fft_len,
+            hop,
+        })
     }
 
     pub(super) fn window(&self) -> Window {
@@ -136,9 +170,20 @@ impl StftParams {
 }
 
 pub(super) fn check_lengths(window_len: usize, fft_len: usize) -> Result<(), Error> {
-    check_range("the window length in samples", window_len as f64, 1.0..=LONGEST)?;
+    check_range(
+        "the window length in samples",
+        window_len as f64,
+        1.0..=LONGEST,
+    )?;
     check_range("the FFT length in samples", fft_len as f64, 1.0..=LONGEST)?;
-    if window_len > fft_len { Err(Error::WindowTooLong { window_len, fft_len }) } else { Ok(()) }
+    if window_len > fft_len {
+        Err(Error::WindowTooLong {
+            window_len,
+            fft_len,
+        })
+    } else {
+        Ok(())
+    }
 }
 
 /// The next length of the form 2^n times 1, 3, 9 or 27. It is at most 19% more, but for the shortest.

@@ -28,10 +28,18 @@ impl Stft {
     }
 
     /// Plans the transform with the samples of `window`, in place of the shape and length in `params`.
-    pub fn with_window(params: StftParams, sample_rate: u32, window: &[f32]) -> Result<Self, Error> {
+    pub fn with_window(
+        params: StftParams,
+        sample_rate: u32,
+        window: &[f32],
+    ) -> Result<Self, Error> {
         check_sample_rate(sample_rate)?;
         check_lengths(window.len(), params.fft_len(sample_rate))?;
-        Ok(Self { params, sample_rate, unused_stream: StftStream::full_band(params, sample_rate, window) })
+        Ok(Self {
+            params,
+            sample_rate,
+            unused_stream: StftStream::full_band(params, sample_rate, window),
+        })
     }
 
     /// The settings that this was planned from.
@@ -51,10 +59,18 @@ impl Stft {
 
     /// Transforms a whole clip. Fails if the system refuses the memory for it.
     pub fn process(&self, samples: &[f32]) -> Result<Spectrogram, Error> {
-        let frames = frame_count(samples.len() as u64, self.params.hop().samples(self.sample_rate));
-        let mut spectrogram = Spectrogram::zeros(frames as usize, self.params.bins(self.sample_rate))?;
+        let frames = frame_count(
+            samples.len() as u64,
+            self.params.hop().samples(self.sample_rate),
+        );
+        let mut spectrogram =
+            Spectrogram::zeros(frames as usize, self.params.bins(self.sample_rate))?;
         let mut rows = spectrogram.view_mut().into_outer_iter_mut();
-        let mut keep = |frame: &[f32]| rows.next().expect("a row for each frame").assign(&aview1(frame));
+        let mut keep = |frame: &[f32]| {
+            rows.next()
+                .expect("a row for each frame")
+                .assign(&aview1(frame))
+        };
         let mut stream = self.stream();
         stream.push(samples, &mut keep);
         stream.finish(keep);

@@ -21,7 +21,10 @@ impl Spectrogram {
         // A refusal only costs time.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, shape: (frames, bins) })
+        Ok(Self {
+            memory,
+            shape: (frames, bins),
+        })
     }
 
     /// The magnitudes, of shape `(frames, bins)`.

@@ -8,7 +8,11 @@ use crate::{CqtParams, Hop, HpcpParams, PitchAxis, StftParams};
 
 /// The settings of any transform from samples to frames. [`TransformStream`] runs it.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Transform {
     /// A constant-Q transform.
     Cqt(CqtParams),

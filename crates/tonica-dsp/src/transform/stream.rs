@@ -51,7 +51,10 @@ fn planned_cqt(params: CqtParams, sample_rate: u32) -> Result<CqtStream, Error> 
     const KEPT: usize = 4;
     thread_local!(static RECENT: RefCell<Vec<((CqtParams, u32), Cqt)>> = const { RefCell::new(Vec::new()) });
     RECENT.with_borrow_mut(|recent| {
-        if let Some((_, plan)) = recent.iter().find(|(known, _)| *known == (params, sample_rate)) {
+        if let Some((_, plan)) = recent
+            .iter()
+            .find(|(known, _)| *known == (params, sample_rate))
+        {
             return Ok(plan.stream());
         }
         recent.insert(0, ((params, sample_rate), Cqt::new(params, sample_rate)?));
@@ -80,12 +83,17 @@ impl Clock {
 impl TransformStream {
     /// A transform that is planned when its first chunk arrives.
     pub fn new(transform: impl Into<Transform>) -> Self {
-        Self { transform: transform.into(), run: None }
+        Self {
+            transform: transform.into(),
+            run: None,
+        }
     }
 
     /// The length of the input so far, in seconds.
     pub fn seconds(&self) -> f64 {
-        self.run.as_ref().map_or(0.0, |(_, it)| it.start + it.samples as f64 / f64::from(it.sample_rate))
+        self.run.as_ref().map_or(0.0, |(_, it)| {
+            it.start + it.samples as f64 / f64::from(it.sample_rate)
+        })
     }
 
     /// Takes more samples, and calls `on_frame` with the time in seconds and the bins of each frame that
@@ -97,17 +105,42 @@ impl TransformStream {
         sample_rate: u32,
         mut on_frame: impl FnMut(f64, &[f32]),
     ) -> Result<(), Error> {
-        if self.run.as_ref().is_none_or(|(_, clock)| clock.sample_rate != sample_rate) {
+        if self
+            .run
+            .as_ref()
+            .is_none_or(|(_, clock)| clock.sample_rate != sample_rate)
+        {
             let stream = Stream::new(self.transform, sample_rate)?;
             if let Some((_, clock)) = &self.run {
-                let [before, after] = [clock.sample_rate, sample_rate].map(|rate| self.transform.bins(rate));
+                let [before, after] =
+                    [clock.sample_rate, sample_rate].map(|rate| self.transform.bins(rate));
                 if before != after {
-                    return Err(Error::BinsChange { sample_rate, before, after });
+                    return Err(Error::BinsChange {
+                        sample_rate,
+                        before,
+                        after,
+                    });
                 }
             }
             let (start, hop_seconds) = (self.seconds(), self.transform.hop().seconds(sample_rate));
-            let run = Some((stream, Clock { start, sample_rate, hop_seconds, samples: 0, frames: 0 }));
-            std::mem::replace(self, Self { transform: self.transform, run }).finish(&mut on_frame);
+            let run = Some((
+                stream,
+                Clock {
+                    start,
+                    sample_rate,
+                    hop_seconds,
+                    samples: 0,
+                    frames: 0,
+                },
+            ));
+            std::mem::replace(
+                self,
+                Self {
+                    transform: self.transform,
+                    run,
+                },
+            )
+            .finish(&mut on_frame);
         }
         if let Some((stream, clock)) = &mut self.run {
             clock.samples += samples.len() as u64;

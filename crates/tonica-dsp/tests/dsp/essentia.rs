@@ -28,7 +28,17 @@ fn spectral_peaks_match_essentia() {
 fn hpcp_matches_essentia() {
     let samples = reference_signal(RATE);
     for row in frozen_rows(include_str!("../data/essentia_hpcp.txt")) {
-        let [bins, lowest, highest, threshold, width, harmonics, unit_max, frame, ref from_a @ ..] = row[..]
+        let [
+            bins,
+            lowest,
+            highest,
+            threshold,
+            width,
+            harmonics,
+            unit_max,
+            frame,
+            ref from_a @ ..,
+        ] = row[..]
         else {
             panic!("a short row")
         };
@@ -39,9 +49,19 @@ fn hpcp_matches_essentia() {
             .peak_threshold(threshold)
             .width(width)
             .harmonics(harmonics as usize)
-            .normalisation(if unit_max == 1.0 { Normalisation::Max } else { Normalisation::None });
-        let ours = Hpcp::new(params.build().unwrap(), RATE).unwrap().process(&samples);
-        let from_c = from_a.iter().cycle().skip(from_a.len() / 4).take(from_a.len());
+            .normalisation(if unit_max == 1.0 {
+                Normalisation::Max
+            } else {
+                Normalisation::None
+            });
+        let ours = Hpcp::new(params.build().unwrap(), RATE)
+            .unwrap()
+            .process(&samples);
+        let from_c = from_a
+            .iter()
+            .cycle()
+            .skip(from_a.len() / 4)
+            .take(from_a.len());
         let theirs: Array1<f32> = from_c.map(|&value| value as f32).collect();
         let worst = peak(&(&ours.row(frame as usize) - &theirs)) / peak(&theirs);
         assert!(worst < 0.005, "{bins} bins, frame {frame}: {worst}");

@@ -13,7 +13,9 @@ impl Activation {
         match self {
             Self::Linear => {}
             // A comparison would become a masked store, which is slow on AVX2, and `max` would hide NaN.
-            Self::Relu => sums.iter_mut().for_each(|sum| *sum = 0.5 * (*sum + sum.abs())),
+            Self::Relu => sums
+                .iter_mut()
+                .for_each(|sum| *sum = 0.5 * (*sum + sum.abs())),
             Self::Elu => {
                 for sum in sums {
                     let below = exp_of_negative(*sum) - 1.0;
@@ -29,8 +31,12 @@ impl Activation {
         let all = sums.iter_mut().zip(outputs).zip(gradients);
         match self {
             Self::Linear => all.for_each(|((sum, _), &gradient)| *sum = gradient),
-            Self::Relu => all.for_each(|((sum, &y), &gradient)| *sum = if y > 0.0 { gradient } else { 0.0 }),
-            Self::Elu => all.for_each(|((sum, &y), &gradient)| *sum = gradient * (y.min(0.0) + 1.0)),
+            Self::Relu => {
+                all.for_each(|((sum, &y), &gradient)| *sum = if y > 0.0 { gradient } else { 0.0 })
+            }
+            Self::Elu => {
+                all.for_each(|((sum, &y), &gradient)| *sum = gradient * (y.min(0.0) + 1.0))
+            }
         }
     }
 }
@@ -43,6 +49,8 @@ fn exp_of_negative(x: f32) -> f32 {
     let x = if x < -30.0 { -30.0 } else { x };
     let rounded = x * std::f32::consts::LOG2_E + ROUNDER;
     let rest = x - (rounded - ROUNDER) * std::f32::consts::LN_2;
-    let series = [120.0, 24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 720.0, |sum, n| sum * rest + 1.0 / n);
+    let series = [120.0, 24.0, 6.0, 2.0, 1.0, 1.0]
+        .iter()
+        .fold(1.0 / 720.0, |sum, n| sum * rest + 1.0 / n);
     series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }

@@ -26,25 +26,46 @@ pub(super) struct Gradients {
 
 #[inline(always)]
 pub(super) fn backward<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gradients {
-    let Geometry { height, width, inputs, outputs, kernel_height, kernel_width, .. } = *geometry;
+    let Geometry {
+        height,
+        width,
+        inputs,
+        outputs,
+        kernel_height,
+        kernel_width,
+        ..
+    } = *geometry;
     let (lanes, output_height) = (lanes(outputs), geometry.output_height());
     let mut image = PaddedImage::new(geometry, height, inputs, geometry.left());
-    let mut errors = PaddedImage::new(geometry, output_height, lanes, kernel_width - 1 - geometry.left());
+    let mut errors = PaddedImage::new(
+        geometry,
+        output_height,
+        lanes,
+        kernel_width - 1 - geometry.left(),
+    );
     let turned = turned_round(geometry, pass.weight);
     let mut to_input = Correlation::new(geometry, &turned, &vec![0.0; inputs], Activation::Linear);
 
     let kernel_row_len = (kernel_width * inputs).next_multiple_of(TALLEST_TILE) * lanes;
     let mut weight = vec![0.0; kernel_height * kernel_row_len];
     let mut bias_row = vec![0.0; width * outputs];
-    let mut input = pass.needs_input_gradient.then(|| Vec::with_capacity(pass.input.len()));
+    let mut input = pass
+        .needs_input_gradient
+        .then(|| Vec::with_capacity(pass.input.len()));
     let mut unactivated = vec![0.0; geometry.output_image_len()];
 
     for (index, source) in pass.input.chunks_exact(geometry.image_len()).enumerate() {
         let [output, gradient] =
             [pass.output, pass.output_gradient].map(|all| &all[index * unactivated.len()..]);
-        geometry.options.activation.undo(&mut unactivated, output, gradient);
+        geometry
+            .options
+            .activation
+            .undo(&mut unactivated, output, gradient);
         for row in unactivated.chunks_exact(bias_row.len()) {
-            bias_row.iter_mut().zip(row).for_each(|(sum, gradient)| *sum += gradient);
+            bias_row
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, gradient)| *sum += gradient);
         }
 
         image.fill(source);
@@ -52,11 +73,19 @@ pub(super) fn backward<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gr
         for (kernel_row, sums) in weight.chunks_exact_mut(kernel_row_len).enumerate() {
             let terms: Vec<_> = (0..output_height)
                 .filter_map(|row| {
-                    Some((image.row(geometry.input_row(row, kernel_row)?), errors.unpadded_row(row)))
+                    Some((
+                        image.row(geometry.input_row(row, kernel_row)?),
+                        errors.unpadded_row(row),
+                    ))
                 })
                 .collect();
-            Product { depth: width, lanes, used: outputs, step: inputs }
-                .add_to::<S, true>(simd, &terms, sums);
+            Product {
+                depth: width,
+                lanes,
+                used: outputs,
+                step: inputs,
+            }
+            .add_to::<S, true>(simd, &terms, sums);
         }
         if let Some(input) = &mut input {
             to_input.run(
@@ -73,13 +102,21 @@ pub(super) fn backward<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gr
     Gradients {
         input,
         weight: with_channels(&weight, lanes, outputs).into_owned(),
-        bias: (0..outputs).map(|channel| bias_row[channel..].iter().step_by(outputs).sum()).collect(),
+        bias: (0..outputs)
+            .map(|channel| bias_row[channel..].iter().step_by(outputs).sum())
+            .collect(),
     }
 }
 
 /// The kernel mirrored left to right, with its input and output channels swapped and rounded up to lanes.
 fn turned_round(geometry: &Geometry, weight: &[f32]) -> Vec<f32> {
-    let Geometry { inputs, outputs, kernel_height, kernel_width, .. } = *geometry;
+    let Geometry {
+        inputs,
+        outputs,
+        kernel_height,
+        kernel_width,
+        ..
+    } = *geometry;
     let tap_len = lanes(outputs) * lanes(inputs);
     let mut turned = vec![0.0; kernel_height * kernel_width * tap_len];
     for (tap, source) in weight.chunks_exact(inputs * outputs).enumerate() {

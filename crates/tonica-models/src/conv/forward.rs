@@ -46,12 +46,29 @@ pub(super) struct Correlation<'a> {
 }
 
 impl<'a> Correlation<'a> {
-    pub fn new(geometry: &Geometry, weight: &'a [f32], bias: &[f32], activation: Activation) -> Self {
-        let Geometry { kernel_height, width, .. } = *geometry;
+    pub fn new(
+        geometry: &Geometry,
+        weight: &'a [f32],
+        bias: &[f32],
+        activation: Activation,
+    ) -> Self {
+        let Geometry {
+            kernel_height,
+            width,
+            ..
+        } = *geometry;
         let channels = bias.len();
-        let bias_row =
-            with_channels(bias, channels, lanes(channels)).repeat(width.next_multiple_of(TALLEST_TILE));
-        Self { weight, kernel_height, width, channels, activation, sums: bias_row.clone(), bias_row }
+        let bias_row = with_channels(bias, channels, lanes(channels))
+            .repeat(width.next_multiple_of(TALLEST_TILE));
+        Self {
+            weight,
+            kernel_height,
+            width,
+            channels,
+            activation,
+            sums: bias_row.clone(),
+            bias_row,
+        }
     }
 
     /// Appends `rows` rows to `output`. `source_row` gives the image's row for a row and a kernel row.
@@ -64,19 +81,29 @@ impl<'a> Correlation<'a> {
         source_row: impl Fn(usize, usize) -> Option<usize>,
         output: &mut Vec<f32>,
     ) {
-        let (lanes, kernel_row_len) = (lanes(self.channels), self.weight.len() / self.kernel_height);
-        let product =
-            Product { depth: kernel_row_len / lanes, lanes, used: self.channels, step: image.channels };
+        let (lanes, kernel_row_len) =
+            (lanes(self.channels), self.weight.len() / self.kernel_height);
+        let product = Product {
+            depth: kernel_row_len / lanes,
+            lanes,
+            used: self.channels,
+            step: image.channels,
+        };
         let mut terms = Vec::with_capacity(self.kernel_height);
         for row in 0..rows {
             terms.clear();
             for (kernel_row, weights) in self.weight.chunks_exact(kernel_row_len).enumerate() {
-                terms.extend(source_row(row, kernel_row).map(|source| (image.row(source), weights)));
+                terms
+                    .extend(source_row(row, kernel_row).map(|source| (image.row(source), weights)));
             }
             self.sums.copy_from_slice(&self.bias_row);
             product.add_to::<S, false>(simd, &terms, &mut self.sums);
             self.activation.apply(&mut self.sums);
-            output.extend_from_slice(&with_channels(&self.sums[..self.width * lanes], lanes, self.channels));
+            output.extend_from_slice(&with_channels(
+                &self.sums[..self.width * lanes],
+                lanes,
+                self.channels,
+            ));
         }
     }
 }

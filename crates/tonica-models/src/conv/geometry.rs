@@ -22,7 +22,16 @@ impl Geometry {
         if inputs != weight_inputs || kernel_width > width || input.elem_count() == 0 {
             bail!("a kernel of shape {weight:?} does not fit an image of shape {input:?}");
         }
-        Ok(Self { batch, height, width, inputs, outputs, kernel_height, kernel_width, options })
+        Ok(Self {
+            batch,
+            height,
+            width,
+            inputs,
+            outputs,
+            kernel_height,
+            kernel_width,
+            options,
+        })
     }
 
     pub fn output_height(&self) -> usize {

@@ -46,7 +46,9 @@ pub(crate) struct Conv {
 impl Conv {
     pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
         if input.device().is_cpu() {
-            input.contiguous()?.apply_op3(&self.weight, &self.bias, self.options)
+            input
+                .contiguous()?
+                .apply_op3(&self.weight, &self.bias, self.options)
         } else {
             portable::forward(self, input)
         }
@@ -55,6 +57,7 @@ impl Conv {
     /// A 1x1 kernel as a dense layer, on a sequence of shape `(batch, steps, channels)`.
     pub fn each_step(&self, input: &Tensor) -> Result<Tensor> {
         let (batch, steps, channels) = input.dims3()?;
-        self.forward(&input.reshape((1, 1, batch * steps, channels))?)?.reshape((batch, steps, ()))
+        self.forward(&input.reshape((1, 1, batch * steps, channels))?)?
+            .reshape((batch, steps, ()))
     }
 }

@@ -26,10 +26,18 @@ impl CustomOp3 for Options {
         bias_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
         let geometry = Geometry::new(input_layout.shape(), weight_layout.shape(), *self)?;
-        let (input, weight, bias) =
-            (values(input, input_layout)?, values(weight, weight_layout)?, values(bias, bias_layout)?);
+        let (input, weight, bias) = (
+            values(input, input_layout)?,
+            values(weight, weight_layout)?,
+            values(bias, bias_layout)?,
+        );
         let output = dispatch!(Level::new(), simd => forward(simd, &geometry, input, weight, bias));
-        let shape = (geometry.batch, geometry.output_height(), geometry.width, geometry.outputs);
+        let shape = (
+            geometry.batch,
+            geometry.output_height(),
+            geometry.width,
+            geometry.outputs,
+        );
         Ok((CpuStorage::F32(output), shape.into()))
     }
 
@@ -42,14 +50,29 @@ impl CustomOp3 for Options {
         output_gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>, Option<Tensor>)> {
         let geometry = Geometry::new(input.shape(), weight.shape(), *self)?;
-        let (tensors, needs_input_gradient) =
-            ([input, weight, output, &output_gradient.contiguous()?], input.track_op());
+        let (tensors, needs_input_gradient) = (
+            [input, weight, output, &output_gradient.contiguous()?],
+            input.track_op(),
+        );
         let gradients = with_values(tensors, |[input, weight, output, output_gradient]| {
-            let pass = Pass { input, weight, output, output_gradient, needs_input_gradient };
+            let pass = Pass {
+                input,
+                weight,
+                output,
+                output_gradient,
+                needs_input_gradient,
+            };
             dispatch!(Level::new(), simd => backward(simd, &geometry, &pass))
         })?;
         let like = |values, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), &Device::Cpu);
-        let input_gradient = gradients.input.map(|values| like(values, input)).transpose()?;
-        Ok((input_gradient, Some(like(gradients.weight, weight)?), Some(like(gradients.bias, bias)?)))
+        let input_gradient = gradients
+            .input
+            .map(|values| like(values, input))
+            .transpose()?;
+        Ok((
+            input_gradient,
+            Some(like(gradients.weight, weight)?),
+            Some(like(gradients.bias, bias)?),
+        ))
     }
 }

@@ -16,8 +16,14 @@ pub(super) struct PaddedImage {
 
 impl PaddedImage {
     pub fn new(geometry: &Geometry, height: usize, channels: usize, left: usize) -> Self {
-        let Geometry { width, kernel_width, options, .. } = *geometry;
-        let row_len = (width.next_multiple_of(TALLEST_TILE) + kernel_width - 1) * channels + TALLEST_TILE;
+        let Geometry {
+            width,
+            kernel_width,
+            options,
+            ..
+        } = *geometry;
+        let row_len =
+            (width.next_multiple_of(TALLEST_TILE) + kernel_width - 1) * channels + TALLEST_TILE;
         let right = kernel_width - 1 - left;
         Self {
             values: vec![0.0; height * row_len],
@@ -33,7 +39,11 @@ impl PaddedImage {
     #[inline(always)]
     pub fn fill(&mut self, image: &[f32]) {
         let (start, len) = (self.left * self.channels, self.width * self.channels);
-        for (row, source) in self.values.chunks_exact_mut(self.row_len).zip(image.chunks_exact(len)) {
+        for (row, source) in self
+            .values
+            .chunks_exact_mut(self.row_len)
+            .zip(image.chunks_exact(len))
+        {
             row[start..start + len].copy_from_slice(source);
             if self.edges == Edges::Circular {
                 row.copy_within(len..start + len, 0);

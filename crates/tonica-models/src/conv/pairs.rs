@@ -25,7 +25,9 @@ impl Conv {
         let pairs = 2 * reach + 1;
         // The tap that joins each input column to each output column. One past the last is zeros.
         let tap = |input: usize, output: usize| {
-            (input + left).checked_sub(2 * reach + output).map_or(width, |tap| tap.min(width)) as u32
+            (input + left)
+                .checked_sub(2 * reach + output)
+                .map_or(width, |tap| tap.min(width)) as u32
         };
         let taps = (0..2 * pairs).flat_map(|input| (0..kept).map(move |output| tap(input, output)));
         let taps = Tensor::from_iter(taps, self.weight.device())?;
@@ -37,6 +39,10 @@ impl Conv {
             .reshape((height * 2 * pairs, kept, inputs, outputs))?
             .transpose(1, 2)?
             .reshape((height, pairs, 2 * inputs, kept * outputs))?;
-        Ok(Self { weight, bias: self.bias.repeat(kept)?, options: self.options })
+        Ok(Self {
+            weight,
+            bias: self.bias.repeat(kept)?,
+            options: self.options,
+        })
     }
 }

@@ -6,21 +6,35 @@ use super::{Activation, Conv, Edges, geometry::Geometry};
 
 pub(super) fn forward(conv: &Conv, input: &Tensor) -> Result<Tensor> {
     let geometry = Geometry::new(input.shape(), conv.weight.shape(), conv.options)?;
-    let Geometry { batch, width, outputs, kernel_height, kernel_width, .. } = geometry;
+    let Geometry {
+        batch,
+        width,
+        outputs,
+        kernel_height,
+        kernel_width,
+        ..
+    } = geometry;
     let (left, rows) = (geometry.left(), geometry.output_height());
 
     let padded = match conv.options.edges {
         Edges::Zeros => input.pad_with_zeros(2, left, kernel_width - 1 - left)?,
-        Edges::Circular => Tensor::cat(&[input; 3], 2)?.narrow(2, width - left, width + kernel_width - 1)?,
+        Edges::Circular => {
+            Tensor::cat(&[input; 3], 2)?.narrow(2, width - left, width + kernel_width - 1)?
+        }
     };
     let padded = padded.pad_with_zeros(1, geometry.top(), kernel_height + conv.options.stride)?;
     // candle strides both axes alike, and its strided gradient fails on some sizes. So every row is
     // computed, and the first of each stride kept.
     let padded = padded.narrow(1, 0, rows * conv.options.stride + kernel_height - 1)?;
     let kernel = conv.weight.permute((3, 2, 0, 1))?.contiguous()?;
-    let every_row =
-        padded.permute((0, 3, 1, 2))?.contiguous()?.conv2d(&kernel, 0, 1, 1, 1)?.permute((0, 2, 3, 1))?;
-    let strided = every_row.reshape((batch, rows, conv.options.stride, width, outputs))?.get_on_dim(2, 0)?;
+    let every_row = padded
+        .permute((0, 3, 1, 2))?
+        .contiguous()?
+        .conv2d(&kernel, 0, 1, 1, 1)?
+        .permute((0, 2, 3, 1))?;
+    let strided = every_row
+        .reshape((batch, rows, conv.options.stride, width, outputs))?
+        .get_on_dim(2, 0)?;
 
     let output = strided.broadcast_add(&conv.bias)?;
     match conv.options.activation {

@@ -11,16 +11,33 @@ fn the_cpu_kernels_match_candles_convolution_and_its_gradients() -> Result<()> {
     for case in 0..60 {
         let width = rng.random_range(1..30);
         let [inputs, outputs] = [(); 2].map(|()| [1, 3, 16, 20, 32, 48][rng.random_range(0..6)]);
-        let kernel = [rng.random_range(1..8), rng.random_range(1..=width.min(12)), inputs, outputs];
-        let image = [rng.random_range(1..4), rng.random_range(1..10), width, inputs];
+        let kernel = [
+            rng.random_range(1..8),
+            rng.random_range(1..=width.min(12)),
+            inputs,
+            outputs,
+        ];
+        let image = [
+            rng.random_range(1..4),
+            rng.random_range(1..10),
+            width,
+            inputs,
+        ];
         let options = Options {
             stride: rng.random_range(1..4),
             edges: [Edges::Zeros, Edges::Circular][case % 2],
             activation: [Activation::Linear, Activation::Relu, Activation::Elu][case / 2 % 3],
         };
-        let (input, weight, bias) =
-            (random(&mut rng, &image)?, random(&mut rng, &kernel)?, random(&mut rng, &[outputs])?);
-        let conv = Conv { weight: weight.as_tensor().clone(), bias: bias.as_tensor().clone(), options };
+        let (input, weight, bias) = (
+            random(&mut rng, &image)?,
+            random(&mut rng, &kernel)?,
+            random(&mut rng, &[outputs])?,
+        );
+        let conv = Conv {
+            weight: weight.as_tensor().clone(),
+            bias: bias.as_tensor().clone(),
+            options,
+        };
         let what = format!("{image:?} * {kernel:?}, {options:?}");
 
         let both = [conv.forward(&input)?, portable::forward(&conv, &input)?];
@@ -38,14 +55,33 @@ fn pairs_of_columns_give_what_single_columns_do() -> Result<()> {
             random(&mut rng, &[3, width, 3, 4])?,
             random(&mut rng, &[4])?,
         );
-        let options = Options { stride: 2, edges: Edges::Zeros, activation: Activation::Elu };
-        let conv = Conv { weight: weight.as_tensor().clone(), bias: bias.as_tensor().clone(), options };
-        let (pairs, plain) = (input.reshape((2, 5, 8, 6))?, conv.forward(&input)?.reshape((2, 3, 8, 8))?);
+        let options = Options {
+            stride: 2,
+            edges: Edges::Zeros,
+            activation: Activation::Elu,
+        };
+        let conv = Conv {
+            weight: weight.as_tensor().clone(),
+            bias: bias.as_tensor().clone(),
+            options,
+        };
+        let (pairs, plain) = (
+            input.reshape((2, 5, 8, 6))?,
+            conv.forward(&input)?.reshape((2, 3, 8, 8))?,
+        );
         for both in [
             [conv.on_pairs()?.forward(&pairs)?, plain.clone()],
-            [conv.halving_pairs()?.forward(&pairs)?, plain.narrow(3, 0, 4)?],
+            [
+                conv.halving_pairs()?.forward(&pairs)?,
+                plain.narrow(3, 0, 4)?,
+            ],
         ] {
-            assert_same_with_gradients(both, &[&input, &weight, &bias], &mut rng, &format!("width {width}"))?;
+            assert_same_with_gradients(
+                both,
+                &[&input, &weight, &bias],
+                &mut rng,
+                &format!("width {width}"),
+            )?;
         }
     }
     Ok(())

@@ -45,7 +45,10 @@ impl Product {
     }
 
     #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "constant ranges unroll into registers")]
+    #[allow(
+        clippy::needless_range_loop,
+        reason = "constant ranges unroll into registers"
+    )]
     fn tile<S: Simd, const TRANSPOSED: bool, const ROWS: usize, const VECTORS: usize>(
         self,
         simd: S,
@@ -55,7 +58,8 @@ impl Product {
         first_lane: usize,
     ) {
         let len = S::f32s::LEN;
-        let place = |row: usize, vector: usize| (first_row + row) * self.lanes + first_lane + vector * len;
+        let place =
+            |row: usize, vector: usize| (first_row + row) * self.lanes + first_lane + vector * len;
         let zeros = [S::f32s::splat(simd, 0.0); VECTORS];
         let mut tile = [zeros; ROWS];
 
@@ -74,7 +78,11 @@ impl Product {
                 }
                 let start = i * self.step + first_row;
                 for row in 0..ROWS {
-                    let scalar = if TRANSPOSED { scalars[start..start + ROWS][row] } else { runs[row][i] };
+                    let scalar = if TRANSPOSED {
+                        scalars[start..start + ROWS][row]
+                    } else {
+                        runs[row][i]
+                    };
                     for vector in 0..VECTORS {
                         tile[row][vector] = factors[vector].mul_add(scalar, tile[row][vector]);
                     }

@@ -15,7 +15,12 @@ struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     fn new(weight: &'a [f32], bias: &'a [f32]) -> Self {
-        Self { width: bias.len() / 3, weight, bias, recalled: bias.to_vec() }
+        Self {
+            width: bias.len() / 3,
+            weight,
+            bias,
+            recalled: bias.to_vec(),
+        }
     }
 
     fn recall(&mut self, state: &[f32]) {
@@ -28,14 +33,21 @@ impl<'a> Cell<'a> {
     /// The reset gate, update gate and candidate of one unit.
     fn gates(&self, driven: &[f32], unit: usize) -> [f32; 3] {
         let sigmoid = |x: f32| 1.0 / (1.0 + (-x).exp());
-        let [reset, update] = [unit, self.width + unit].map(|at| sigmoid(driven[at] + self.recalled[at]));
+        let [reset, update] =
+            [unit, self.width + unit].map(|at| sigmoid(driven[at] + self.recalled[at]));
         let at = 2 * self.width + unit;
-        [reset, update, 2.0 * sigmoid(2.0 * (driven[at] + reset * self.recalled[at])) - 1.0]
+        [
+            reset,
+            update,
+            2.0 * sigmoid(2.0 * (driven[at] + reset * self.recalled[at])) - 1.0,
+        ]
     }
 }
 
 fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+    sums.iter_mut()
+        .zip(values)
+        .for_each(|(sum, value)| *sum += factor * value);
 }
 
 impl CustomOp3 for Direction {
@@ -83,13 +95,27 @@ impl CustomOp3 for Direction {
         let tensors = [driven, weight, bias, states, &gradient.contiguous()?];
         with_values(tensors, |[driven, weight, bias, states, gradient]| {
             for example in 0..batch {
-                let rows: Vec<usize> = self.order(steps).map(|step| example * steps + step).collect();
-                through_time(Cell::new(weight, bias), &rows, [driven, states, gradient], &mut sums);
+                let rows: Vec<usize> = self
+                    .order(steps)
+                    .map(|step| example * steps + step)
+                    .collect();
+                through_time(
+                    Cell::new(weight, bias),
+                    &rows,
+                    [driven, states, gradient],
+                    &mut sums,
+                );
             }
         })?;
-        let like = |values, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), &Device::Cpu).map(Some);
+        let like = |values, tensor: &Tensor| {
+            Tensor::from_vec(values, tensor.shape(), &Device::Cpu).map(Some)
+        };
         let [to_driven, to_weight, to_bias] = sums;
-        Ok((like(to_driven, driven)?, like(to_weight, weight)?, like(to_bias, bias)?))
+        Ok((
+            like(to_driven, driven)?,
+            like(to_weight, weight)?,
+            like(to_bias, bias)?,
+        ))
     }
 }
 
@@ -101,9 +127,12 @@ fn through_time(
     [to_driven, to_weight, to_bias]: &mut [Vec<f32>; 3],
 ) {
     let width = cell.width;
-    let (silence, mut to_state, mut to_recalled) = (vec![0.0; width], vec![0.0; width], vec![0.0; 3 * width]);
+    let (silence, mut to_state, mut to_recalled) =
+        (vec![0.0; width], vec![0.0; width], vec![0.0; 3 * width]);
     for (index, &row) in rows.iter().enumerate().rev() {
-        let before = index.checked_sub(1).map_or(&silence[..], |it| &states[width * rows[it]..][..width]);
+        let before = index
+            .checked_sub(1)
+            .map_or(&silence[..], |it| &states[width * rows[it]..][..width]);
         cell.recall(before);
         let to_driven = &mut to_driven[3 * width * row..][..3 * width];
         for unit in 0..width {
@@ -119,7 +148,10 @@ fn through_time(
             to_state[unit] = total * update;
         }
         add_scaled(to_bias, 1.0, &to_recalled);
-        let weights = cell.weight.chunks_exact(3 * width).zip(to_weight.chunks_exact_mut(3 * width));
+        let weights = cell
+            .weight
+            .chunks_exact(3 * width)
+            .zip(to_weight.chunks_exact_mut(3 * width));
         for (unit, (weights, to_weights)) in weights.enumerate() {
             add_scaled(to_weights, before[unit], &to_recalled);
             to_state[unit] += ndarray::aview1(weights).dot(&ndarray::aview1(&to_recalled));

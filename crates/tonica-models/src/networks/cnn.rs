@@ -14,7 +14,11 @@ use crate::{
 
 /// ELUs pass most of what is below zero, so He's weights would make the signal grow.
 pub(super) const ELU_GAIN: f32 = 0.8;
-pub(super) const ELU: Options = Options { stride: 1, edges: Edges::Zeros, activation: Activation::Elu };
+pub(super) const ELU: Options = Options {
+    stride: 1,
+    edges: Edges::Zeros,
+    activation: Activation::Elu,
+};
 
 /// The sizes of the `cnn` network. The default is the paper's, with 63,160 weights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +34,11 @@ pub struct CnnConfig {
 
 impl Default for CnnConfig {
     fn default() -> Self {
-        Self { layers: 5, channels: 8, embedding: 48 }
+        Self {
+            layers: 5,
+            channels: 8,
+            embedding: 48,
+        }
     }
 }
 
@@ -44,12 +52,21 @@ pub(super) struct Cnn {
 
 impl Cnn {
     pub fn new(config: &CnnConfig, bins: usize, source: &mut Source) -> Result<Self, Error> {
-        let CnnConfig { layers, channels, embedding } = *config;
+        let CnnConfig {
+            layers,
+            channels,
+            embedding,
+        } = *config;
         check_range("embedding", embedding, 1, 1024)?;
         let convs = five_by_fives(layers, channels, bins, source)?;
         Ok(Self {
             convs: convs.iter().map(Conv::on_pairs).collect::<Result<_, _>>()?,
-            embed: source.dense("embed", [bins * channels, embedding], ELU_GAIN, Activation::Elu)?,
+            embed: source.dense(
+                "embed",
+                [bins * channels, embedding],
+                ELU_GAIN,
+                Activation::Elu,
+            )?,
             head: source.dense("head", [embedding, Key::COUNT], 0.3, Activation::Linear)?,
         })
     }
@@ -66,11 +83,22 @@ pub(super) fn five_by_fives(
     check_range("number of channels", channels, 1, 256)?;
     if bins < 10 || !bins.is_multiple_of(2) {
         let (value, allowed) = (bins.to_string(), "even, and 10 or more".into());
-        return Err(Error::Setting { name: "number of bins", value, allowed });
+        return Err(Error::Setting {
+            name: "number of bins",
+            value,
+            allowed,
+        });
     }
     let inputs = |layer| if layer == 0 { 1 } else { channels };
     (0..layers)
-        .map(|it| source.conv(&format!("conv.{it}"), [5, 5, inputs(it), channels], ELU_GAIN, ELU))
+        .map(|it| {
+            source.conv(
+                &format!("conv.{it}"),
+                [5, 5, inputs(it), channels],
+                ELU_GAIN,
+                ELU,
+            )
+        })
         .collect()
 }
 
@@ -79,7 +107,10 @@ impl Network for Cnn {
     fn forward(&self, features: &Tensor) -> candle_core::Result<Tensor> {
         let (batch, frames, bins) = features.dims3()?;
         let pairs = features.reshape((batch, frames, bins / 2, 2))?;
-        let maps = self.convs.iter().try_fold(pairs, |x, conv| conv.forward(&x))?;
+        let maps = self
+            .convs
+            .iter()
+            .try_fold(pairs, |x, conv| conv.forward(&x))?;
         let embedded = self.embed.forward(&maps.reshape((batch, 1, frames, ()))?)?;
         self.head.forward(&embedded)?.squeeze(1)
     }

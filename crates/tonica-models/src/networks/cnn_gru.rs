@@ -32,7 +32,10 @@ pub struct CnnGruConfig {
 
 impl Default for CnnGruConfig {
     fn default() -> Self {
-        Self { channels: 10, width: 48 }
+        Self {
+            channels: 10,
+            width: 48,
+        }
     }
 }
 
@@ -53,15 +56,28 @@ impl CnnGru {
         let CnnGruConfig { channels, width } = *config;
         check_range("width", width, 1, 1024)?;
         let convs = five_by_fives(3, channels, bins, source)?;
-        let halve =
-            source.conv("halve", [10, 10, channels, channels], ELU_GAIN, Options { stride: 2, ..ELU })?;
-        let embed = source.dense("embed", [bins / 2 * channels, width], ELU_GAIN, Activation::Elu)?;
+        let halve = source.conv(
+            "halve",
+            [10, 10, channels, channels],
+            ELU_GAIN,
+            Options { stride: 2, ..ELU },
+        )?;
+        let embed = source.dense(
+            "embed",
+            [bins / 2 * channels, width],
+            ELU_GAIN,
+            Activation::Elu,
+        )?;
         let mut grus = Vec::new();
         for layer in 0..GRU_LAYERS {
             let sizes = [if layer == 0 { width } else { 2 * width }, width];
-            let mut gru =
-                |name, direction| Gru::new(&format!("gru.{layer}.{name}"), sizes, direction, source);
-            grus.push([gru("forward", Direction::Forward)?, gru("backward", Direction::Backward)?]);
+            let mut gru = |name, direction| {
+                Gru::new(&format!("gru.{layer}.{name}"), sizes, direction, source)
+            };
+            grus.push([
+                gru("forward", Direction::Forward)?,
+                gru("backward", Direction::Backward)?,
+            ]);
         }
         Ok(Self {
             convs,
@@ -78,14 +94,23 @@ impl CnnGru {
 impl Network for CnnGru {
     fn forward(&self, features: &Tensor) -> candle_core::Result<Tensor> {
         let (batch, frames, bins) = features.dims3()?;
-        let maps = self.convs.iter().try_fold(features.unsqueeze(3)?, |x, conv| conv.forward(&x))?;
-        let halved = self.halve.forward(&maps.reshape((batch, frames, bins / 2, ()))?)?;
+        let maps = self
+            .convs
+            .iter()
+            .try_fold(features.unsqueeze(3)?, |x, conv| conv.forward(&x))?;
+        let halved = self
+            .halve
+            .forward(&maps.reshape((batch, frames, bins / 2, ()))?)?;
         let mut x = self.embed.each_step(&halved.flatten_from(2)?)?;
         for [forward, backward] in &self.grus {
             x = Tensor::cat(&[forward.forward(&x)?, backward.forward(&x)?], D::Minus1)?;
         }
         // The mean over the filters, then over time, leaves one value for each of the GRU's features.
-        let pooled = self.filters.forward(&x.unsqueeze(3)?)?.mean(3)?.mean_keepdim(1)?;
+        let pooled = self
+            .filters
+            .forward(&x.unsqueeze(3)?)?
+            .mean(3)?
+            .mean_keepdim(1)?;
         self.head.each_step(&self.hidden.each_step(&pooled)?)
     }
 }

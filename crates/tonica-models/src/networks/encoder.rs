@@ -29,14 +29,21 @@ impl EncoderLayer {
         config: &TransformerConfig,
         source: &mut Source,
     ) -> std::result::Result<Self, Error> {
-        let TransformerConfig { width, heads, feed_forward, .. } = *config;
+        let TransformerConfig {
+            width,
+            heads,
+            feed_forward,
+            ..
+        } = *config;
         let mut norm = |index| -> Result<_> {
-            let mut part = |part| source.tensor(format!("{name}.norm.{index}.{part}"), &[width], 0.0);
+            let mut part =
+                |part| source.tensor(format!("{name}.norm.{index}.{part}"), &[width], 0.0);
             Ok([(part("scale_less_one")? + 1.0)?, part("bias")?])
         };
         let norms = [norm(0)?, norm(1)?];
-        let mut dense =
-            |part, sizes, activation| source.dense(&format!("{name}.{part}"), sizes, 0.5, activation);
+        let mut dense = |part, sizes, activation| {
+            source.dense(&format!("{name}.{part}"), sizes, 0.5, activation)
+        };
         Ok(Self {
             heads,
             queries_keys_values: dense("attention", [width, 3 * width], Activation::Linear)?,
@@ -49,20 +56,33 @@ impl EncoderLayer {
 
     /// `x` is `(batch, frames, width)`. `mask` is `(batch, 1, frames)`, and is added to the attention's logits.
     pub fn forward(&self, x: &Tensor, mask: Option<&Tensor>) -> Result<Tensor> {
-        let normalised = |x: Tensor, [scale, shift]: &[Tensor; 2]| layer_norm_slow(&x, scale, shift, 1e-5);
-        let x = normalised((x + self.mix.each_step(&self.attend(x, mask)?)?)?, &self.norms[0])?;
-        normalised((&x + self.contract.each_step(&self.expand.each_step(&x)?)?)?, &self.norms[1])
+        let normalised =
+            |x: Tensor, [scale, shift]: &[Tensor; 2]| layer_norm_slow(&x, scale, shift, 1e-5);
+        let x = normalised(
+            (x + self.mix.each_step(&self.attend(x, mask)?)?)?,
+            &self.norms[0],
+        )?;
+        normalised(
+            (&x + self.contract.each_step(&self.expand.each_step(&x)?)?)?,
+            &self.norms[1],
+        )
     }
 
     fn attend(&self, x: &Tensor, mask: Option<&Tensor>) -> Result<Tensor> {
         let (batch, frames, width) = x.dims3()?;
-        let all = self.queries_keys_values.each_step(x)?.reshape((batch, frames, 3, self.heads, ()))?;
+        let all =
+            self.queries_keys_values
+                .each_step(x)?
+                .reshape((batch, frames, 3, self.heads, ()))?;
         let all = all.permute((2, 0, 3, 1, 4))?.contiguous()?;
         let queries = (all.get(0)? * (self.heads as f64 / width as f64).sqrt())?;
         let mut logits = queries.matmul(&all.get(1)?.t()?)?;
         if let Some(mask) = mask {
             logits = logits.broadcast_add(&mask.unsqueeze(1)?)?;
         }
-        softmax(&logits, D::Minus1)?.matmul(&all.get(2)?)?.transpose(1, 2)?.reshape((batch, frames, width))
+        softmax(&logits, D::Minus1)?
+            .matmul(&all.get(2)?)?
+            .transpose(1, 2)?
+            .reshape((batch, frames, width))
     }
 }

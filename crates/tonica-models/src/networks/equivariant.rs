@@ -53,7 +53,11 @@ pub(crate) struct Equivariant {
 }
 
 impl Equivariant {
-    pub fn new(config: &EquivariantConfig, axis: PitchAxis, source: &mut Source) -> Result<Self, Error> {
+    pub fn new(
+        config: &EquivariantConfig,
+        axis: PitchAxis,
+        source: &mut Source,
+    ) -> Result<Self, Error> {
         let (bins, per_octave) = (axis.bins(), axis.bins_per_octave());
         if per_octave % 12 != 0 || bins % per_octave != 0 {
             let value = format!("{bins} bins at {per_octave} per octave");
@@ -63,19 +67,54 @@ impl Equivariant {
                 allowed: "whole semitones and octaves".into(),
             });
         }
-        check_range("number of layers", config.notes.len() + config.pitch_classes.len(), 0, 32)?;
+        check_range(
+            "number of layers",
+            config.notes.len() + config.pitch_classes.len(),
+            0,
+            32,
+        )?;
         check_range("number of folded channels", config.folded_channels, 1, 256)?;
 
         let octaves = bins / per_octave;
-        let (notes, channels) = stack("notes", &config.notes, per_octave / 12, Edges::Zeros, source)?;
-        let fold = Options { stride: octaves, edges: Edges::Circular, activation: Activation::Relu };
-        let fold = source.conv("fold", [octaves, 1, channels, config.folded_channels], 1.0, fold)?;
-        let (pitch_classes, channels) =
-            stack("pitch_classes", &config.pitch_classes, config.folded_channels, Edges::Circular, source)?;
+        let (notes, channels) = stack(
+            "notes",
+            &config.notes,
+            per_octave / 12,
+            Edges::Zeros,
+            source,
+        )?;
+        let fold = Options {
+            stride: octaves,
+            edges: Edges::Circular,
+            activation: Activation::Relu,
+        };
+        let fold = source.conv(
+            "fold",
+            [octaves, 1, channels, config.folded_channels],
+            1.0,
+            fold,
+        )?;
+        let (pitch_classes, channels) = stack(
+            "pitch_classes",
+            &config.pitch_classes,
+            config.folded_channels,
+            Edges::Circular,
+            source,
+        )?;
         // The head spans the whole circle, so it learns which position is C wherever the front end starts.
-        let head = Options { stride: 1, edges: Edges::Circular, activation: Activation::Linear };
+        let head = Options {
+            stride: 1,
+            edges: Edges::Circular,
+            activation: Activation::Linear,
+        };
         let head = source.conv("head", [1, 12, channels, HEADS], QUIET_START, head)?;
-        Ok(Self { octaves, notes, fold, pitch_classes, head })
+        Ok(Self {
+            octaves,
+            notes,
+            fold,
+            pitch_classes,
+            head,
+        })
     }
 }
 
@@ -93,9 +132,17 @@ fn stack(
         check_range("kernel extent in pitch", layer.pitch, 1, 12)?;
         check_range("number of channels", layer.channels, 1, 256)?;
         check_range("stride", layer.stride, 1, 8)?;
-        let options = Options { stride: layer.stride, edges, activation: Activation::Relu };
+        let options = Options {
+            stride: layer.stride,
+            edges,
+            activation: Activation::Relu,
+        };
         let shape = [layer.time, layer.pitch, inputs, layer.channels];
-        let gain = if is_residual(&shape, options) { QUIET_START } else { 1.0 };
+        let gain = if is_residual(&shape, options) {
+            QUIET_START
+        } else {
+            1.0
+        };
         convs.push(source.conv(&format!("{name}.{index}"), shape, gain, options)?);
         inputs = layer.channels;
     }
@@ -110,15 +157,24 @@ impl Network for Equivariant {
     fn forward(&self, features: &Tensor) -> candle_core::Result<Tensor> {
         let (batch, frames, _) = features.dims3()?;
         let semitones = features.reshape((batch, frames, 12 * self.octaves, ()))?;
-        let notes = self.notes.iter().try_fold(semitones, |x, conv| conv.forward(&x))?;
+        let notes = self
+            .notes
+            .iter()
+            .try_fold(semitones, |x, conv| conv.forward(&x))?;
 
         // Each step of time is an image whose rows are octaves, and the kernel covers all the rows.
         let steps = notes.dim(1)?;
-        let folded = self.fold.forward(&notes.reshape((batch * steps, self.octaves, 12, ()))?)?;
+        let folded = self
+            .fold
+            .forward(&notes.reshape((batch * steps, self.octaves, 12, ()))?)?;
         let mut x = folded.reshape((batch, steps, 12, ()))?;
         for conv in &self.pitch_classes {
             let output = conv.forward(&x)?;
-            x = if is_residual(conv.weight.dims(), conv.options) { (output + x)? } else { output };
+            x = if is_residual(conv.weight.dims(), conv.options) {
+                (output + x)?
+            } else {
+                output
+            };
         }
 
         let heads = self.head.forward(&x)?.transpose(2, 3)?.flatten_from(2)?;

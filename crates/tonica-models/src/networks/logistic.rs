@@ -15,13 +15,19 @@ pub(super) struct Logistic(Conv);
 
 impl Logistic {
     pub fn new(bins: usize, source: &mut Source) -> Result<Self, Error> {
-        Ok(Self(source.dense("head", [bins, Key::COUNT], 0.1, Activation::Linear)?))
+        Ok(Self(source.dense(
+            "head",
+            [bins, Key::COUNT],
+            0.1,
+            Activation::Linear,
+        )?))
     }
 }
 
 impl Network for Logistic {
     /// Everything is linear, so the mean of the frames' scores is the score of the mean frame.
     fn forward(&self, features: &Tensor) -> candle_core::Result<Tensor> {
-        self.0.each_step(&features.broadcast_sub(&features.mean_keepdim(D::Minus1)?)?)
+        self.0
+            .each_step(&features.broadcast_sub(&features.mean_keepdim(D::Minus1)?)?)
     }
 }

@@ -47,9 +47,18 @@ pub(crate) trait Network: Debug + Send + Sync {
         if lengths.iter().all(|&length| length == features.dims()[1]) {
             return self.forward(features)?.mean(1);
         }
-        let alone =
-            |(index, &length)| self.forward(&features.narrow(0, index, 1)?.narrow(1, 0, length)?)?.mean(1);
-        Tensor::cat(&lengths.iter().enumerate().map(alone).collect::<Result<Vec<_>, _>>()?, 0)
+        let alone = |(index, &length)| {
+            self.forward(&features.narrow(0, index, 1)?.narrow(1, 0, length)?)?
+                .mean(1)
+        };
+        Tensor::cat(
+            &lengths
+                .iter()
+                .enumerate()
+                .map(alone)
+                .collect::<Result<Vec<_>, _>>()?,
+            0,
+        )
     }
 }
 
@@ -57,12 +66,22 @@ impl Architecture {
     /// How much audio it is best given at once, in seconds.
     pub fn window_seconds(&self) -> f64 {
         // A transformer knows only the positions that its clips had, and its time grows with their square.
-        if matches!(self, Self::Transformer(_)) { 12.0 } else { 24.0 }
+        if matches!(self, Self::Transformer(_)) {
+            12.0
+        } else {
+            24.0
+        }
     }
 
-    pub(crate) fn build(&self, axis: PitchAxis, source: &mut Source) -> Result<Arc<dyn Network>, Error> {
+    pub(crate) fn build(
+        &self,
+        axis: PitchAxis,
+        source: &mut Source,
+    ) -> Result<Arc<dyn Network>, Error> {
         Ok(match self {
-            Self::Equivariant(config) => Arc::new(equivariant::Equivariant::new(config, axis, source)?),
+            Self::Equivariant(config) => {
+                Arc::new(equivariant::Equivariant::new(config, axis, source)?)
+            }
             Self::Logistic => Arc::new(logistic::Logistic::new(axis.bins(), source)?),
             Self::Cnn(config) => Arc::new(cnn::Cnn::new(config, axis.bins(), source)?),
             Self::CnnGru(config) => Arc::new(cnn_gru::CnnGru::new(config, axis.bins(), source)?),

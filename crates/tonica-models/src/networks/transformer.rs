@@ -87,23 +87,46 @@ impl Transformer {
         bins: usize,
         source: &mut Source,
     ) -> std::result::Result<Self, Error> {
-        let TransformerConfig { width, layers, heads, feed_forward, classes, pooling, .. } = *config;
+        let TransformerConfig {
+            width,
+            layers,
+            heads,
+            feed_forward,
+            classes,
+            pooling,
+            ..
+        } = *config;
         check_range("width", width, 1, 1024)?;
         check_range("number of layers", layers, 1, 12)?;
         check_range("number of heads", heads, 1, 32)?;
         check_range("feed-forward width", feed_forward, 1, 4096)?;
         if !width.is_multiple_of(heads) {
             let allowed = format!("a multiple of the {heads} heads");
-            return Err(Error::Setting { name: "width", value: width.to_string(), allowed });
+            return Err(Error::Setting {
+                name: "width",
+                value: width.to_string(),
+                allowed,
+            });
         }
         let embed = source.dense("embed", [bins, width], 1.0, Activation::Linear)?;
-        let layers = (0..layers).map(|index| EncoderLayer::new(&format!("encoder.{index}"), config, source));
+        let layers =
+            (0..layers).map(|index| EncoderLayer::new(&format!("encoder.{index}"), config, source));
         let layers = layers.collect::<std::result::Result<_, _>>()?;
-        let query =
-            (pooling == Pooling::Attention).then(|| source.tensor("query".into(), &[1, 1, width], 0.05));
-        let outputs = if classes == Classes::Keys { Key::COUNT + 1 } else { 12 };
+        let query = (pooling == Pooling::Attention)
+            .then(|| source.tensor("query".into(), &[1, 1, width], 0.05));
+        let outputs = if classes == Classes::Keys {
+            Key::COUNT + 1
+        } else {
+            12
+        };
         let head = source.dense("head", [width, outputs], 0.3, Activation::Linear)?;
-        Ok(Self { config: *config, embed, layers, query: query.transpose()?, head })
+        Ok(Self {
+            config: *config,
+            embed,
+            layers,
+            query: query.transpose()?,
+            head,
+        })
     }
 
     /// The scores, of shape `(batch, 1, classes)`. `mask` is as for [`EncoderLayer::forward`].
@@ -113,7 +136,10 @@ impl Transformer {
         if self.config.positions {
             x = x.broadcast_add(&sinusoids(frames, self.config.width, device)?)?;
         }
-        let x = self.layers.iter().try_fold(x, |x, layer| layer.forward(&x, mask))?;
+        let x = self
+            .layers
+            .iter()
+            .try_fold(x, |x, layer| layer.forward(&x, mask))?;
 
         let mut logits = match &self.query {
             Some(query) => query.repeat((batch, 1, 1))?.matmul(&x.t()?)?,
@@ -122,22 +148,37 @@ impl Transformer {
         if let Some(mask) = mask {
             logits = (logits + mask)?;
         }
-        let scores = self.head.each_step(&softmax(&logits, D::Minus1)?.matmul(&x)?)?;
+        let scores = self
+            .head
+            .each_step(&softmax(&logits, D::Minus1)?.matmul(&x)?)?;
         if self.config.classes == Classes::Keys {
             return Ok(scores);
         }
-        let major = |key: Key| if key.mode == Mode::Major { key } else { key.relative() };
-        scores.index_select(&Tensor::from_iter(Key::ALL.map(|key| major(key).index() as u32), device)?, 2)
+        let major = |key: Key| {
+            if key.mode == Mode::Major {
+                key
+            } else {
+                key.relative()
+            }
+        };
+        scores.index_select(
+            &Tensor::from_iter(Key::ALL.map(|key| major(key).index() as u32), device)?,
+            2,
+        )
     }
 }
 
 fn sinusoids(frames: usize, width: usize, device: &Device) -> Result<Tensor> {
-    let rates: Vec<f32> = (0..width).map(|at| 1e-4_f32.powf((at / 2 * 2) as f32 / width as f32)).collect();
+    let rates: Vec<f32> = (0..width)
+        .map(|at| 1e-4_f32.powf((at / 2 * 2) as f32 / width as f32))
+        .collect();
     let wave = |frame: usize, at: usize| {
         (frame as f32 * rates[at] + (at % 2) as f32 * std::f32::consts::FRAC_PI_2).sin()
     };
     Tensor::from_vec(
-        (0..frames * width).map(|index| wave(index / width, index % width)).collect(),
+        (0..frames * width)
+            .map(|index| wave(index / width, index % width))
+            .collect(),
         (frames, width),
         device,
     )
@@ -150,11 +191,18 @@ impl Network for Transformer {
 
     fn forward_padded(&self, features: &Tensor, lengths: &[usize]) -> Result<Tensor> {
         let (batch, frames, _) = features.dims3()?;
-        let row = |&length: &usize| (0..frames).map(move |frame| if frame < length { 0.0 } else { HIDDEN });
+        let row = |&length: &usize| {
+            (0..frames).map(move |frame| if frame < length { 0.0 } else { HIDDEN })
+        };
         let masked = self.config.masks && lengths.iter().any(|&length| length < frames);
         let mask = masked.then(|| {
-            Tensor::from_vec(lengths.iter().flat_map(row).collect(), (batch, 1, frames), features.device())
+            Tensor::from_vec(
+                lengths.iter().flat_map(row).collect(),
+                (batch, 1, frames),
+                features.device(),
+            )
         });
-        self.scores(features, mask.transpose()?.as_ref())?.squeeze(1)
+        self.scores(features, mask.transpose()?.as_ref())?
+            .squeeze(1)
     }
 }

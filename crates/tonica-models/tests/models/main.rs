@@ -9,7 +9,12 @@ use tonica_models::{Architecture, EquivariantConfig, FrontEnd, Layer, Model, Spe
 
 /// An untrained model with one layer of each kind, and channels that do not fill a vector.
 fn small_model(seed: u64) -> Model {
-    let layer = |time, pitch, channels, stride| Layer { time, pitch, channels, stride };
+    let layer = |time, pitch, channels, stride| Layer {
+        time,
+        pitch,
+        channels,
+        stride,
+    };
     let config = EquivariantConfig {
         notes: vec![layer(3, 3, 4, 2), layer(1, 3, 3, 1)],
         folded_channels: 5,

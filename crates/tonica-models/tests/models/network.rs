@@ -10,7 +10,9 @@ use tonica_models::{
 use crate::small_model;
 
 pub fn uniform(rng: &mut ChaCha8Rng, shape: &[usize], bound: f32) -> Tensor {
-    let values = (0..shape.iter().product()).map(|_| rng.random_range(-bound..bound)).collect();
+    let values = (0..shape.iter().product())
+        .map(|_| rng.random_range(-bound..bound))
+        .collect();
     Tensor::from_vec(values, shape, &Device::Cpu).unwrap()
 }
 
@@ -21,7 +23,10 @@ pub fn assert_gradients_match_finite_differences(model: &Model) -> Result<(), Er
     let features = uniform(&mut rng, &[2, 7, model.axis().bins()], 1.0);
     let scores = |model: &Model| -> Result<Tensor, Error> {
         let padded = model.forward_padded(&features, &[7, 4])?;
-        Ok(Tensor::cat(&[model.forward(&features)?, padded.unsqueeze(1)?], 1)?)
+        Ok(Tensor::cat(
+            &[model.forward(&features)?, padded.unsqueeze(1)?],
+            1,
+        )?)
     };
     let emphasis = uniform(&mut rng, scores(model)?.dims(), 1.0);
     let objective = |weights: Weights| -> Result<Tensor, Error> {
@@ -31,28 +36,44 @@ pub fn assert_gradients_match_finite_differences(model: &Model) -> Result<(), Er
 
     // Biases start at zero, which would put the units that see only padding exactly on their kink.
     let mut jitter = |weight: &Tensor| (weight + uniform(&mut rng, weight.dims(), 0.1)).unwrap();
-    let weights: Weights =
-        model.weights().iter().map(|(name, weight)| (name.clone(), jitter(weight))).collect();
-    let variables: Weights =
-        weights.iter().map(|(name, it)| (name.clone(), Var::from_tensor(it).unwrap().into_inner())).collect();
+    let weights: Weights = model
+        .weights()
+        .iter()
+        .map(|(name, weight)| (name.clone(), jitter(weight)))
+        .collect();
+    let variables: Weights = weights
+        .iter()
+        .map(|(name, it)| (name.clone(), Var::from_tensor(it).unwrap().into_inner()))
+        .collect();
     let here = objective(variables.clone())?;
     let (gradients, here) = (here.backward()?, here.to_scalar::<f64>()?);
 
     for (name, weight) in &weights {
-        let gradient: Vec<f32> = gradients.get(&variables[name]).expect(name).flatten_all()?.to_vec1()?;
-        let largest = gradient.iter().fold(0.0, |largest, value| value.abs().max(largest));
+        let gradient: Vec<f32> = gradients
+            .get(&variables[name])
+            .expect(name)
+            .flatten_all()?
+            .to_vec1()?;
+        let largest = gradient
+            .iter()
+            .fold(0.0, |largest, value| value.abs().max(largest));
         assert!(largest > 0.01, "{name} has next to no gradient");
         for (index, &expected) in gradient.iter().enumerate() {
             let slope = |step: f32| -> Result<f32, Error> {
                 let mut values: Vec<f32> = weight.flatten_all()?.to_vec1()?;
                 values[index] += step;
                 let mut moved = weights.clone();
-                moved.insert(name.clone(), Tensor::from_vec(values, weight.shape(), &Device::Cpu)?);
+                moved.insert(
+                    name.clone(),
+                    Tensor::from_vec(values, weight.shape(), &Device::Cpu)?,
+                );
                 Ok((objective(moved)?.to_scalar::<f64>()? - here) as f32 / step)
             };
             let matches = |step| (slope(step).unwrap() - expected).abs() < 0.01 * largest;
             assert!(
-                [2e-3, -2e-3, 3e-4, -3e-4, 1e-4, -1e-4, 1e-2].into_iter().any(matches),
+                [2e-3, -2e-3, 3e-4, -3e-4, 1e-4, -1e-4, 1e-2]
+                    .into_iter()
+                    .any(matches),
                 "{name}[{index}] is not {expected}"
             );
         }
@@ -61,7 +82,8 @@ pub fn assert_gradients_match_finite_differences(model: &Model) -> Result<(), Er
 }
 
 #[test]
-fn every_weight_of_the_equivariant_model_has_the_gradient_of_finite_differences() -> Result<(), Error> {
+fn every_weight_of_the_equivariant_model_has_the_gradient_of_finite_differences()
+-> Result<(), Error> {
     assert_gradients_match_finite_differences(&small_model(1))
 }
 
@@ -79,15 +101,26 @@ fn an_untrained_model_already_follows_a_transposition() -> Result<(), Error> {
     let pattern = Array2::from_shape_fn((20, 6), |_| rng.random_range(0.0..3.0));
     let scores = |semitones: usize| {
         let (mut features, first) = (Array2::zeros((20, 252)), 3 * (38 + semitones));
-        features.slice_axis_mut(Axis(1), (first..first + 6).into()).assign(&pattern);
-        model.classify(features.view()).map(|prediction| prediction.keys)
+        features
+            .slice_axis_mut(Axis(1), (first..first + 6).into())
+            .assign(&pattern);
+        model
+            .classify(features.view())
+            .map(|prediction| prediction.keys)
     };
     let original = scores(0)?;
-    assert!(original[..12].iter().any(|score| (score - original[0]).abs() > 1e-3));
+    assert!(
+        original[..12]
+            .iter()
+            .any(|score| (score - original[0]).abs() > 1e-3)
+    );
     for semitones in 1..=6 {
         let moved = scores(semitones)?;
         for key in Key::ALL {
-            assert!((moved[key.transpose(semitones as i32).index()] - original[key.index()]).abs() < 1e-5);
+            assert!(
+                (moved[key.transpose(semitones as i32).index()] - original[key.index()]).abs()
+                    < 1e-5
+            );
         }
     }
     Ok(())
@@ -96,7 +129,12 @@ fn an_untrained_model_already_follows_a_transposition() -> Result<(), Error> {
 #[test]
 fn frames_of_another_transform_are_refused() {
     for shape in [(0, 252), (10, 144)] {
-        let error = small_model(1).predict(Array2::zeros(shape).view(), 0.0).unwrap_err();
-        assert!(matches!(error, Error::Frames { expected: 252, .. }), "{error}");
+        let error = small_model(1)
+            .predict(Array2::zeros(shape).view(), 0.0)
+            .unwrap_err();
+        assert!(
+            matches!(error, Error::Frames { expected: 252, .. }),
+            "{error}"
+        );
     }
 }

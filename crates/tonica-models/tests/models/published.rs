@@ -21,12 +21,24 @@ const MENDED: TransformerConfig = TransformerConfig {
     positions: true,
     pooling: Pooling::Attention,
 };
-const UNMENDED: TransformerConfig =
-    TransformerConfig { width: 6, layers: 1, heads: 3, feed_forward: 5, ..TransformerConfig::SLIDES };
+const UNMENDED: TransformerConfig = TransformerConfig {
+    width: 6,
+    layers: 1,
+    heads: 3,
+    feed_forward: 5,
+    ..TransformerConfig::SLIDES
+};
 const SMALL: [Architecture; 5] = [
     Architecture::Logistic,
-    Architecture::Cnn(CnnConfig { layers: 2, channels: 2, embedding: 3 }),
-    Architecture::CnnGru(CnnGruConfig { channels: 2, width: 3 }),
+    Architecture::Cnn(CnnConfig {
+        layers: 2,
+        channels: 2,
+        embedding: 3,
+    }),
+    Architecture::CnnGru(CnnGruConfig {
+        channels: 2,
+        width: 3,
+    }),
     Architecture::Transformer(MENDED),
     Architecture::Transformer(UNMENDED),
 ];
@@ -34,7 +46,14 @@ const SMALL: [Architecture; 5] = [
 fn untrained(architecture: Architecture, bins: usize) -> Result<Model, Error> {
     let transform = CqtParams::builder().bins(bins).build().unwrap().into();
     Model::random(
-        Spec { architecture, front_end: FrontEnd { transform, ..FrontEnd::paper() }, temperature: 1.0 },
+        Spec {
+            architecture,
+            front_end: FrontEnd {
+                transform,
+                ..FrontEnd::paper()
+            },
+            temperature: 1.0,
+        },
         1,
     )
 }
@@ -45,7 +64,9 @@ fn noise(shape: &[usize]) -> Tensor {
 
 #[test]
 fn every_weight_of_each_has_the_gradient_of_finite_differences() -> Result<(), Error> {
-    SMALL.into_iter().try_for_each(|small| assert_gradients_match_finite_differences(&untrained(small, 10)?))
+    SMALL
+        .into_iter()
+        .try_for_each(|small| assert_gradients_match_finite_differences(&untrained(small, 10)?))
 }
 
 #[test]
@@ -66,10 +87,14 @@ fn padding_changes_nothing_but_for_a_transformer_without_masks() -> Result<(), E
     let batch = Tensor::cat(&[noise(&[1, 9, 10]), short.pad_with_zeros(1, 0, 4)?], 0)?;
     for small in SMALL {
         let model = untrained(small.clone(), 10)?;
-        let difference =
-            (model.forward_padded(&batch, &[9, 5])?.narrow(0, 1, 1)? - model.forward(&short)?.mean(1)?)?;
+        let difference = (model.forward_padded(&batch, &[9, 5])?.narrow(0, 1, 1)?
+            - model.forward(&short)?.mean(1)?)?;
         let changed = difference.abs()?.max_all()?.to_scalar::<f32>()? > 1e-5;
-        assert_eq!(changed, small == Architecture::Transformer(UNMENDED), "{small:?}");
+        assert_eq!(
+            changed,
+            small == Architecture::Transformer(UNMENDED),
+            "{small:?}"
+        );
     }
     Ok(())
 }
@@ -79,7 +104,9 @@ fn any_length_is_taken() -> Result<(), Error> {
     for small in &SMALL[..3] {
         for frames in [1, 2, 20_000] {
             let scores = untrained(small.clone(), 10)?.forward(&noise(&[1, frames, 10]))?;
-            assert!(scores.dim(2)? == Key::COUNT && scores.sum_all()?.to_scalar::<f32>()?.is_finite());
+            assert!(
+                scores.dim(2)? == Key::COUNT && scores.sum_all()?.to_scalar::<f32>()?.is_finite()
+            );
         }
     }
     Ok(())
@@ -88,10 +115,14 @@ fn any_length_is_taken() -> Result<(), Error> {
 #[test]
 fn twelve_classes_score_a_minor_key_as_its_relative_major() -> Result<(), Error> {
     let features = ndarray::Array2::from_shape_fn((4, 10), |(frame, bin)| (frame * bin % 3) as f32);
-    let scores = untrained(Architecture::Transformer(UNMENDED), 10)?.classify(features.view())?.keys;
+    let scores = untrained(Architecture::Transformer(UNMENDED), 10)?
+        .classify(features.view())?
+        .keys;
     assert!(
         scores[0] != scores[1]
-            && Key::ALL.iter().all(|key| scores[key.index()] == scores[key.relative().index()])
+            && Key::ALL
+                .iter()
+                .all(|key| scores[key.index()] == scores[key.relative().index()])
     );
     Ok(())
 }

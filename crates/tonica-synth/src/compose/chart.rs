@@ -56,7 +56,9 @@ fn progressions(table: &str) -> Vec<Progression> {
     let chord = |symbol| Chord::parse(symbol).expect("a test reads every table");
     let bar = |text| <[_; 2]>::from(str::split_once(text, ',').unwrap_or((text, text))).map(chord);
     let lines = table.split('|').filter(|line| !line.trim().is_empty());
-    lines.map(|line| line.split_whitespace().map(bar).collect()).collect()
+    lines
+        .map(|line| line.split_whitespace().map(bar).collect())
+        .collect()
 }
 
 /// A new progression whose bars follow each other as often as they do in the stock.
@@ -65,8 +67,13 @@ fn wander(stock: &[Progression], dice: &mut Dice) -> Progression {
     let mut bars = vec![model[0]];
     while bars.len() < model.len().max(4) {
         let last = bars[bars.len() - 1][1];
-        let moves = stock.iter().flat_map(|line| line.iter().zip(line.iter().cycle().skip(1)));
-        let next: Vec<_> = moves.filter(|(from, _)| from[1] == last).map(|(_, to)| *to).collect();
+        let moves = stock
+            .iter()
+            .flat_map(|line| line.iter().zip(line.iter().cycle().skip(1)));
+        let next: Vec<_> = moves
+            .filter(|(from, _)| from[1] == last)
+            .map(|(_, to)| *to)
+            .collect();
         bars.push(dice.pick(&next));
     }
     let reaches_tonic = bars.as_flattened().iter().any(|chord| chord.root == 0);
@@ -79,23 +86,36 @@ fn paced(bars: &Progression, halves: usize) -> Progression {
         0 if bars.len().is_multiple_of(2) && bars.iter().all(|bar| bar[0] == bar[1]) => {
             bars.iter().map(|bar| bar[0]).collect()
         }
-        _ => bars.as_flattened().iter().flat_map(|&chord| vec![chord; halves.max(1)]).collect(),
+        _ => bars
+            .as_flattened()
+            .iter()
+            .flat_map(|&chord| vec![chord; halves.max(1)])
+            .collect(),
     };
     chords.as_chunks().0.to_vec()
 }
 
 /// The church mode that the chords imply, with the notes that they leave open drawn at random.
 fn scale_of(bars: &Progression, mode: Mode, recipe: &Recipe, dice: &mut Dice) -> Degrees {
-    let heard = Degrees::of(bars.as_flattened().iter().flat_map(|chord| chord.tones.iter()));
+    let heard = Degrees::of(
+        bars.as_flattened()
+            .iter()
+            .flat_map(|chord| chord.tones.iter()),
+    );
     let colours = match mode {
         Mode::Major => [(11, 10, 0.3), (5, 6, 0.03)],
-        Mode::Minor => [(2, 1, recipe.phrygian), (8, 9, 0.35 - recipe.phrygian / 2.0)],
+        Mode::Minor => [
+            (2, 1, recipe.phrygian),
+            (8, 9, 0.35 - recipe.phrygian / 2.0),
+        ],
     };
-    let colour = colours
-        .into_iter()
-        .find(|&(plain, altered, odds)| !heard.has(plain) && (heard.has(altered) || dice.chance(odds)));
+    let colour = colours.into_iter().find(|&(plain, altered, odds)| {
+        !heard.has(plain) && (heard.has(altered) || dice.chance(odds))
+    });
     let scale = plain_scale(mode);
-    colour.map_or(scale, |(plain, altered, _)| scale.without(plain).with(altered))
+    colour.map_or(scale, |(plain, altered, _)| {
+        scale.without(plain).with(altered)
+    })
 }
 
 fn section(id: u64, table: &str, mode: Mode, recipe: &Recipe, dice: &mut Dice) -> Vec<Bar> {
@@ -110,7 +130,10 @@ fn section(id: u64, table: &str, mode: Mode, recipe: &Recipe, dice: &mut Dice) -
     let scale = scale_of(&bars, mode, recipe, dice);
     let sevenths = dice.chance(recipe.sevenths);
     let mut colour = |chord: Chord| match chord {
-        _ if chord.is_dominant() && chord.root != 0 && dice.chance(recipe.book.tritone_substitutes) => {
+        _ if chord.is_dominant()
+            && chord.root != 0
+            && dice.chance(recipe.book.tritone_substitutes) =>
+        {
             Chord::new(chord.root + 6, &[0, 4, 7, 10])
         }
         _ if sevenths => chord.with_seventh(scale),
@@ -118,7 +141,14 @@ fn section(id: u64, table: &str, mode: Mode, recipe: &Recipe, dice: &mut Dice) -
     };
     let length = bars.len() * 8usize.div_ceil(bars.len());
     let looped = bars.iter().cycle().take(length).enumerate();
-    looped.map(|(position, bar)| Bar { chords: bar.map(&mut colour), scale, section: id, position }).collect()
+    looped
+        .map(|(position, bar)| Bar {
+            chords: bar.map(&mut colour),
+            scale,
+            section: id,
+            position,
+        })
+        .collect()
 }
 
 /// One round of a song's form.
@@ -130,10 +160,18 @@ pub(crate) fn form(mode: Mode, recipe: &Recipe, dice: &mut Dice) -> Vec<Bar> {
     } else {
         section(1, main, mode, recipe, dice)
     };
-    let bridge = section(2, if bridges.is_empty() { main } else { bridges }, mode, recipe, dice);
+    let bridge = section(
+        2,
+        if bridges.is_empty() { main } else { bridges },
+        mode,
+        recipe,
+        dice,
+    );
     let sections = [verse, chorus, bridge];
     let letters = dice.word(recipe.book.forms).bytes();
-    letters.flat_map(|letter| sections[usize::from(letter - b'a')].clone()).collect()
+    letters
+        .flat_map(|letter| sections[usize::from(letter - b'a')].clone())
+        .collect()
 }
 
 #[cfg(test)]
@@ -148,8 +186,13 @@ mod tests {
                 let (main, bridges) = style.recipe().book.tables(mode);
                 assert_eq!(progressions(bridges).is_empty(), bridges.is_empty());
                 for line in progressions(main) {
-                    let mut tonics = line.as_flattened().iter().filter(|chord| chord.root == 0).peekable();
-                    let suits = tonics.peek().is_none() || tonics.any(|chord| chord.tones.has(third));
+                    let mut tonics = line
+                        .as_flattened()
+                        .iter()
+                        .filter(|chord| chord.root == 0)
+                        .peekable();
+                    let suits =
+                        tonics.peek().is_none() || tonics.any(|chord| chord.tones.has(third));
                     assert!(suits, "{style} {mode:?}: {line:?}");
                 }
             }

@@ -27,16 +27,26 @@ impl Degrees {
 
     /// `degree` if it is in the set, or else a neighbour that is.
     pub fn snap(self, degree: i32) -> i32 {
-        [0, -1, 1, -2, 2].into_iter().map(|step| degree + step).find(|&near| self.has(near)).unwrap_or(degree)
+        [0, -1, 1, -2, 2]
+            .into_iter()
+            .map(|step| degree + step)
+            .find(|&near| self.has(near))
+            .unwrap_or(degree)
     }
 
     /// This scale while `chord` sounds: each foreign chord tone replaces the note that it alters.
     pub fn under(self, chord: Chord) -> Self {
         let foreign = chord.tones.iter().filter(|&tone| !self.has(tone));
         foreign.fold(self, |scale, tone| {
-            let raised = matches!((tone - chord.root).rem_euclid(12), 4 | 11) || matches!(tone, 6 | 9 | 11);
+            let raised =
+                matches!((tone - chord.root).rem_euclid(12), 4 | 11) || matches!(tone, 6 | 9 | 11);
             let altered = if raised { tone - 1 } else { tone + 1 };
-            if chord.tones.has(altered) { scale } else { scale.without(altered) }.with(tone)
+            if chord.tones.has(altered) {
+                scale
+            } else {
+                scale.without(altered)
+            }
+            .with(tone)
         })
     }
 }
@@ -51,7 +61,11 @@ pub(crate) struct Chord {
 impl Chord {
     pub fn new(root: i32, intervals: &[i32]) -> Self {
         let root = root.rem_euclid(12);
-        Self { root, bass: root, tones: Degrees::of(intervals.iter().map(|interval| root + interval)) }
+        Self {
+            root,
+            bass: root,
+            tones: Degrees::of(intervals.iter().map(|interval| root + interval)),
+        }
     }
 
     /// Reads a Roman numeral, counted on the major scale in both modes: `bVII`, `ii7`, `V7/3`.
@@ -65,9 +79,23 @@ impl Chord {
         let name = name.trim_start_matches(['b', '#']);
         let suffix = name.trim_start_matches(['I', 'V', 'i', 'v']);
         let numeral = name.strip_suffix(suffix)?;
-        let numerals = [("i", 0), ("ii", 2), ("iii", 4), ("iv", 5), ("v", 7), ("vi", 9), ("vii", 11)];
-        let (_, degree) = numerals.into_iter().find(|(text, _)| text.eq_ignore_ascii_case(numeral))?;
-        let third = if numeral.starts_with(['I', 'V']) { 4 } else { 3 };
+        let numerals = [
+            ("i", 0),
+            ("ii", 2),
+            ("iii", 4),
+            ("iv", 5),
+            ("v", 7),
+            ("vi", 9),
+            ("vii", 11),
+        ];
+        let (_, degree) = numerals
+            .into_iter()
+            .find(|(text, _)| text.eq_ignore_ascii_case(numeral))?;
+        let third = if numeral.starts_with(['I', 'V']) {
+            4
+        } else {
+            3
+        };
         let intervals: &[i32] = match suffix {
             "" => &[0, third, 7],
             "7" => &[0, third, 7, 10],
@@ -91,7 +119,10 @@ impl Chord {
             "7" => *intervals.get(3)?,
             _ => return None,
         };
-        Some(Self { bass: (chord.root + above_root) % 12, ..chord })
+        Some(Self {
+            bass: (chord.root + above_root) % 12,
+            ..chord
+        })
     }
 
     /// The first of `intervals` above the root that the chord holds, or else the first of them.
@@ -109,10 +140,14 @@ impl Chord {
 
     /// A triad with the seventh that `scale` gives it; any other chord as it is.
     pub fn with_seventh(self, scale: Degrees) -> Self {
-        match [10, 11].into_iter().find(|seventh| scale.has(self.root + seventh)) {
-            Some(seventh) if self.tones.iter().count() == 3 => {
-                Self { tones: self.tones.with(self.root + seventh), ..self }
-            }
+        match [10, 11]
+            .into_iter()
+            .find(|seventh| scale.has(self.root + seventh))
+        {
+            Some(seventh) if self.tones.iter().count() == 3 => Self {
+                tones: self.tones.with(self.root + seventh),
+                ..self
+            },
             _ => self,
         }
     }
@@ -124,8 +159,9 @@ mod tests {
 
     #[test]
     fn numerals_spell_the_textbook_chords() {
-        let spell =
-            |symbol| Chord::parse(symbol).map(|chord| (chord.bass, chord.tones.iter().collect::<Vec<_>>()));
+        let spell = |symbol| {
+            Chord::parse(symbol).map(|chord| (chord.bass, chord.tones.iter().collect::<Vec<_>>()))
+        };
         assert_eq!(spell("V7/3"), Some((11, vec![2, 5, 7, 11])));
         assert_eq!(spell("bVI"), Some((8, vec![0, 3, 8])));
         assert_eq!(spell("iih"), Some((2, vec![0, 2, 5, 8])));

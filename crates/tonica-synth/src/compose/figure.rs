@@ -42,7 +42,11 @@ const RIFF_NOTES: [(i32, f32, f32); 15] = [
 fn riff(mode: Mode, scale: Degrees, seed: u64) -> Vec<i32> {
     let mut dice = Dice::new(seed);
     let weights = RIFF_NOTES.map(|(note, major, minor)| {
-        let fit = if scale.has(note) || matches!(note, 3 | 6) { 1.0 } else { 0.08 };
+        let fit = if scale.has(note) || matches!(note, 3 | 6) {
+            1.0
+        } else {
+            0.08
+        };
         fit * dice.log_between(0.2, 3.0) * if mode == Mode::Major { major } else { minor }
     });
     let (roaming, span) = (dice.between(0.15, 0.85), dice.pick(&[1, 1, 2, 2, 3, 4]));
@@ -50,7 +54,14 @@ fn riff(mode: Mode, scale: Degrees, seed: u64) -> Vec<i32> {
     while notes.len() < 32 {
         // Riffs set out from the root and stray towards their end.
         let strays = dice.chance(roaming * [0.1, 0.8, 0.9, 1.3][(notes.len() % 16).div_ceil(5)]);
-        notes.extend(vec![if strays { RIFF_NOTES[dice.weighted(&weights)].0 } else { 0 }; span]);
+        notes.extend(vec![
+            if strays {
+                RIFF_NOTES[dice.weighted(&weights)].0
+            } else {
+                0
+            };
+            span
+        ]);
     }
     notes.truncate(dice.pick(&[16, 32, 32]));
     notes
@@ -93,7 +104,9 @@ impl Player {
             chord_floor: bass_floor.max(47 + dice.below(12) as i32),
             voices: 3 + dice.below(4),
             extended: dice.chance(0.05 + sevenths * 0.65),
-            suspension: dice.chance(0.1 * (1.0 - sevenths)).then(|| dice.pick(&[2, 7, 7])),
+            suspension: dice
+                .chance(0.1 * (1.0 - sevenths))
+                .then(|| dice.pick(&[2, 7, 7])),
             pedal: dice.chance(0.3),
             pushes: dice.chance(0.3),
             strum: dice.sometimes(0.4, 0.02, 0.12),
@@ -104,8 +117,14 @@ impl Player {
 
     fn voicing(&self, chart: &Chart, chord: Chord, scale: Degrees) -> Vec<i32> {
         let (mut tones, root) = (chord.tones, chord.root);
-        if let Some(interval) = self.suspension.filter(|interval| scale.has(root + interval)) {
-            tones = tones.without(root + 3).without(root + 4).with(root + interval);
+        if let Some(interval) = self
+            .suspension
+            .filter(|interval| scale.has(root + interval))
+        {
+            tones = tones
+                .without(root + 3)
+                .without(root + 4)
+                .with(root + interval);
         }
         if self.extended && scale.has(root + 2) {
             tones = tones.with(root + 2);
@@ -149,14 +168,21 @@ impl Player {
             b'w' if chart.at(step.saturating_sub(4)).0 != chord => vec![low(chord.bass)],
             b'w' => {
                 let from = if dice.chance(0.6) { chord.tones } else { scale };
-                let aim =
-                    (last + dice.pick(&[-4, -3, -2, 2, 3, 4])).clamp(self.bass_floor, self.bass_floor + 19);
+                let aim = (last + dice.pick(&[-4, -3, -2, 2, 3, 4]))
+                    .clamp(self.bass_floor, self.bass_floor + 19);
                 vec![from.snap(aim - chart.tonic()) + chart.tonic()]
             }
             b'a' => {
                 let goal = chart.at(step + 4).0.bass;
                 let near = goal + dice.pick(&[-1, -1, 1, 2, -2, 7]);
-                vec![low(goal) - goal + if dice.chance(0.35) { near } else { scale.snap(near) }]
+                vec![
+                    low(goal) - goal
+                        + if dice.chance(0.35) {
+                            near
+                        } else {
+                            scale.snap(near)
+                        },
+                ]
             }
             b'x' => self.voicing(chart, chord, scale),
             b'p' => vec![root, root + fifth, root + 12],
@@ -166,7 +192,11 @@ impl Player {
             b'X' => {
                 let third = if chart.key.mode == Mode::Major { 4 } else { 3 };
                 let shape = [0, third, 7, third + 7, 14];
-                shape.iter().take(self.voices).map(|interval| low(0) + riff + interval).collect()
+                shape
+                    .iter()
+                    .take(self.voices)
+                    .map(|interval| low(0) + riff + interval)
+                    .collect()
             }
             member => {
                 let voicing = self.voicing(chart, chord, scale);
@@ -179,20 +209,31 @@ impl Player {
     /// Plays a figure from `table` in each section. Times are in sixteenths.
     pub fn play(&self, table: &str, chart: &Chart, riff_seed: u64, dice: &mut Dice) -> Vec<Note> {
         let first = vary(dice.word(table), dice);
-        let figures = [0.0, 0.4, 0.4]
-            .map(|odds| if dice.chance(odds) { vary(dice.word(table), dice) } else { first.clone() });
+        let figures = [0.0, 0.4, 0.4].map(|odds| {
+            if dice.chance(odds) {
+                vary(dice.word(table), dice)
+            } else {
+                first.clone()
+            }
+        });
         let mut notes: Vec<Note> = Vec::new();
         let (mut held, mut held_stroke, mut last) = (0, b'.', self.bass_floor);
         for (number, bar) in chart.bars.iter().enumerate() {
             let figure = &figures[bar.section as usize];
-            let riff = riff(chart.key.mode, bar.scale, riff_seed.wrapping_add(bar.section));
+            let riff = riff(
+                chart.key.mode,
+                bar.scale,
+                riff_seed.wrapping_add(bar.section),
+            );
             for offset in 0..chart.steps {
                 let (step, place) = (number * chart.steps + offset, bar.position * 16 + offset);
                 let mut stroke = figure[place % figure.len()];
                 if stroke == b'-' {
                     let changed = chart.at(step).0 != chart.at(step.saturating_sub(1)).0;
                     if !changed || held_stroke == b'.' {
-                        notes[held..].iter_mut().for_each(|note| note.length += self.gate);
+                        notes[held..]
+                            .iter_mut()
+                            .for_each(|note| note.length += self.gate);
                         continue;
                     }
                     stroke = held_stroke;
@@ -201,14 +242,22 @@ impl Player {
                 if stroke == b'.' {
                     continue;
                 }
-                let pitches = self.pitches(stroke, chart, step, riff[place % riff.len()], last, dice);
+                let pitches =
+                    self.pitches(stroke, chart, step, riff[place % riff.len()], last, dice);
                 let glides = pitches.len() == 1 && dice.chance(self.glide);
-                let slide = if glides { (last - pitches[0]).clamp(-7, 7) as f32 } else { 0.0 };
+                let slide = if glides {
+                    (last - pitches[0]).clamp(-7, 7) as f32
+                } else {
+                    0.0
+                };
                 last = pitches[0];
                 for (index, &pitch) in pitches.iter().enumerate() {
                     let start = step as f32 + index as f32 * self.strum;
                     let velocity = dice.between(0.6, 0.9) + if offset % 4 == 0 { 0.1 } else { 0.0 };
-                    notes.push(Note { slide, ..Note::new(start, self.gate, pitch as f32, velocity) });
+                    notes.push(Note {
+                        slide,
+                        ..Note::new(start, self.gate, pitch as f32, velocity)
+                    });
                 }
             }
         }

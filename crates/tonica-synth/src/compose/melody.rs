@@ -27,10 +27,18 @@ pub(crate) struct Manner {
 }
 
 /// How often melodies use each degree when the scale or the chord holds it.
-const MAJOR: [f32; 12] = [22.0, 5.0, 14.0, 6.0, 19.0, 8.0, 5.0, 19.0, 5.0, 11.0, 7.0, 4.5];
-const MINOR: [f32; 12] = [27.0, 7.0, 9.0, 17.0, 5.0, 12.0, 3.0, 20.0, 4.0, 4.0, 11.0, 6.0];
-const MAJOR_BLUES: [f32; 12] = [27.0, 0.0, 5.0, 11.0, 9.0, 9.0, 2.5, 18.0, 0.0, 8.0, 9.0, 0.0];
-const MINOR_BLUES: [f32; 12] = [28.0, 0.0, 3.0, 18.0, 0.0, 13.0, 3.5, 18.0, 0.0, 0.5, 13.0, 0.0];
+const MAJOR: [f32; 12] = [
+    22.0, 5.0, 14.0, 6.0, 19.0, 8.0, 5.0, 19.0, 5.0, 11.0, 7.0, 4.5,
+];
+const MINOR: [f32; 12] = [
+    27.0, 7.0, 9.0, 17.0, 5.0, 12.0, 3.0, 20.0, 4.0, 4.0, 11.0, 6.0,
+];
+const MAJOR_BLUES: [f32; 12] = [
+    27.0, 0.0, 5.0, 11.0, 9.0, 9.0, 2.5, 18.0, 0.0, 8.0, 9.0, 0.0,
+];
+const MINOR_BLUES: [f32; 12] = [
+    28.0, 0.0, 3.0, 18.0, 0.0, 13.0, 3.5, 18.0, 0.0, 0.5, 13.0, 0.0,
+];
 /// How much likelier each degree is at the end of a phrase.
 const ENDINGS: [f32; 12] = [3.0, 0.3, 1.0, 1.3, 1.5, 0.5, 0.2, 1.6, 0.3, 0.5, 0.5, 0.4];
 
@@ -49,7 +57,11 @@ impl Soloist<'_> {
         let weights: [f32; 23] = std::array::from_fn(|index| {
             let pitch = lowest + index as i32;
             let degree = (pitch - self.chart.tonic()).rem_euclid(12);
-            let pull = if self.bluesy { 1.6 } else { self.manner.chord_pull };
+            let pull = if self.bluesy {
+                1.6
+            } else {
+                self.manner.chord_pull
+            };
             let harmony = match (chord.tones.has(degree), stressed) {
                 (true, true) => pull,
                 (true, false) => pull.sqrt(),
@@ -99,8 +111,9 @@ impl Soloist<'_> {
                 note.pitch += dice.sometimes(if blue { 0.4 } else { 0.0 }, 0.1, 0.5);
                 note.slide = -dice.sometimes(0.3, 0.7, 2.0);
             }
-            if let Some(before) =
-                notes.last_mut().filter(|note| note.length < 2.5 && offset.is_multiple_of(4))
+            if let Some(before) = notes
+                .last_mut()
+                .filter(|note| note.length < 2.5 && offset.is_multiple_of(4))
                 && dice.chance(self.manner.chromatic)
             {
                 before.pitch = last as f32 + dice.pick(&[-1.0, -1.0, 1.0]);
@@ -123,12 +136,27 @@ pub(crate) fn melody(manner: &Manner, chart: &Chart, centre: i32, dice: &mut Dic
         (Mode::Major, true) => MAJOR_BLUES,
         (Mode::Minor, true) => MINOR_BLUES,
     };
-    let pull = if bluesy { 1.0 } else { manner.key_pull * dice.between(0.6, 1.3) };
+    let pull = if bluesy {
+        1.0
+    } else {
+        manner.key_pull * dice.between(0.6, 1.3)
+    };
     let degrees = weights.map(|weight| weight.powf(pull) * dice.log_between(0.65, 1.5));
-    let mut soloist = Soloist { manner, chart, degrees, bluesy, centre };
+    let mut soloist = Soloist {
+        manner,
+        chart,
+        degrees,
+        bluesy,
+        centre,
+    };
     let (seed, plan) = (dice.seed(), dice.word(manner.plans).as_bytes());
     let mut notes = Vec::new();
-    for (number, bar) in chart.bars.iter().enumerate().filter(|(_, bar)| bar.position % 2 == 0) {
+    for (number, bar) in chart
+        .bars
+        .iter()
+        .enumerate()
+        .filter(|(_, bar)| bar.position % 2 == 0)
+    {
         soloist.centre = centre + [0, 3, 2][bar.section as usize];
         let letter = plan[bar.position / 2 % plan.len()];
         let mut motif = Dice::stream(seed, bar.section << 8 | u64::from(letter));
@@ -145,7 +173,10 @@ pub(crate) fn harmonise(melody: &[Note], chart: &Chart) -> Vec<Note> {
         let (chord, scale) = chart.at(note.start as usize + 1);
         let degree = note.pitch.round() as i32 - chart.tonic();
         let tone = (degree + 3..=degree + 5).find(|&tone| chord.tones.has(tone));
-        Note { pitch: (tone.unwrap_or(scale.snap(degree + 4)) + chart.tonic()) as f32, ..*note }
+        Note {
+            pitch: (tone.unwrap_or(scale.snap(degree + 4)) + chart.tonic()) as f32,
+            ..*note
+        }
     };
     melody.iter().map(above).collect()
 }
@@ -162,7 +193,10 @@ pub(crate) fn speech(steps: usize, dice: &mut Dice) -> Vec<Note> {
             let length = dice.pick(&[1.0, 1.0, 1.0, 1.3, 2.0, 2.0]);
             let pitch = opening - 4.0 * syllable as f32 / syllables as f32 + dice.spread(range);
             let note = Note::new(step, length * 0.9, pitch, dice.between(0.4, 1.0));
-            notes.push(Note { slide: dice.between(-3.0, 4.0), ..note });
+            notes.push(Note {
+                slide: dice.between(-3.0, 4.0),
+                ..note
+            });
             step += length;
         }
         step += dice.between(1.0, 6.0).round();

@@ -37,13 +37,23 @@ impl Clock {
     /// Common time without swing.
     pub fn straight(beat: f32, origin: f32, seconds: f32) -> Self {
         let bars = ((seconds - origin) / (4.0 * beat)) as usize + 1;
-        Self { beat, steps: 16, bars, origin, swing: (2.0, 0.5) }
+        Self {
+            beat,
+            steps: 16,
+            bars,
+            origin,
+            swing: (2.0, 0.5),
+        }
     }
 
     /// A tempo, metre and feel of the style, and a start anywhere in the first 32 bars.
     fn draw(recipe: &Recipe, seconds: f32, dice: &mut Dice) -> Self {
         let beat = 60.0 / dice.log_between(recipe.tempo.0, recipe.tempo.1);
-        let steps = if dice.chance(recipe.triple_time) { 12 } else { 16 };
+        let steps = if dice.chance(recipe.triple_time) {
+            12
+        } else {
+            16
+        };
         let bar = beat * steps as f32 / 4.0;
         let origin = -bar * dice.between(0.0, 32.0);
         let swing = if dice.chance(recipe.swing) {
@@ -51,7 +61,13 @@ impl Clock {
         } else {
             (2.0, 0.5 + dice.sometimes(0.3, 0.02, 0.12))
         };
-        Self { beat, steps, bars: ((seconds - origin) / bar) as usize + 1, origin, swing }
+        Self {
+            beat,
+            steps,
+            bars: ((seconds - origin) / bar) as usize + 1,
+            origin,
+            swing,
+        }
     }
 
     pub fn seconds(&self, step: f32) -> f32 {
@@ -63,7 +79,11 @@ impl Clock {
 
     pub fn timed(&self, note: &Note) -> Note {
         let start = self.seconds(note.start);
-        Note { start, length: self.seconds(note.end()) - start, ..*note }
+        Note {
+            start,
+            length: self.seconds(note.end()) - start,
+            ..*note
+        }
     }
 
     fn bar_start(&self, bar: usize) -> f32 {

@@ -32,9 +32,18 @@ fn next_key(key: Key, dice: &mut Dice) -> Key {
     }
 }
 
-fn passages(recipe: &Recipe, clock: &Clock, seconds: f32, modulates: bool, dice: &mut Dice) -> Vec<Passage> {
-    let changes =
-        if modulates && seconds >= ROOM_FOR_A_CHANGE { 1 + dice.below(1 + seconds as usize / 60) } else { 0 };
+fn passages(
+    recipe: &Recipe,
+    clock: &Clock,
+    seconds: f32,
+    modulates: bool,
+    dice: &mut Dice,
+) -> Vec<Passage> {
+    let changes = if modulates && seconds >= ROOM_FOR_A_CHANGE {
+        1 + dice.below(1 + seconds as usize / 60)
+    } else {
+        0
+    };
     let mut edges = vec![0];
     for change in 1..=changes {
         let time = seconds * (change as f32 + dice.between(-0.4, 0.4)) / (changes + 1) as f32;
@@ -43,13 +52,32 @@ fn passages(recipe: &Recipe, clock: &Clock, seconds: f32, modulates: bool, dice:
     edges.push(clock.bars);
     edges.dedup();
 
-    let mode = if dice.chance(recipe.minor) { Mode::Minor } else { Mode::Major };
-    let mut key = Key { tonic: PitchClass::new(dice.below(12) as i32), mode };
+    let mode = if dice.chance(recipe.minor) {
+        Mode::Minor
+    } else {
+        Mode::Major
+    };
+    let mut key = Key {
+        tonic: PitchClass::new(dice.below(12) as i32),
+        mode,
+    };
     let mut round = form(mode, recipe, dice);
     let mut passages = Vec::new();
     for edge in edges.windows(2) {
-        let bars = round.iter().copied().cycle().take(edge[1] - edge[0] + 1).collect();
-        passages.push(Passage { bars: edge[0]..edge[1], chart: Chart { key, bars, steps: clock.steps } });
+        let bars = round
+            .iter()
+            .copied()
+            .cycle()
+            .take(edge[1] - edge[0] + 1)
+            .collect();
+        passages.push(Passage {
+            bars: edge[0]..edge[1],
+            chart: Chart {
+                key,
+                bars,
+                steps: clock.steps,
+            },
+        });
         let before = key;
         key = next_key(key, dice);
         if key.mode != before.mode || dice.chance(0.4) {
@@ -74,7 +102,12 @@ fn perform(
     for Passage { bars, chart } in passages {
         let tune = |manner, seed| {
             let mut dice = Dice::new(seed);
-            melody(manner, chart, layer.register + dice.below(15) as i32, &mut dice)
+            melody(
+                manner,
+                chart,
+                layer.register + dice.below(15) as i32,
+                &mut dice,
+            )
         };
         let line = match layer.line {
             Line::Figure(table) => player.play(table, chart, shared, &mut Dice::new(own)),
@@ -82,7 +115,10 @@ fn perform(
             Line::Harmony(manner) => harmonise(&tune(manner, shared), chart),
             Line::Solo(manner) => tune(manner, own),
         };
-        let (first, span) = ((bars.start * clock.steps) as f32, (bars.len() * clock.steps) as f32);
+        let (first, span) = (
+            (bars.start * clock.steps) as f32,
+            (bars.len() * clock.steps) as f32,
+        );
         for note in line.into_iter().filter(|note| note.start < span) {
             let mut note = clock.timed(&Note {
                 start: first + note.start,
@@ -99,8 +135,11 @@ fn perform(
 /// Silences a part for some groups of bars, `share` of them on average.
 fn drop_out(part: &mut Part, share: f32, clock: &Clock, dice: &mut Dice) {
     let group = dice.pick(&[2, 4, 4, 8, 8]);
-    let silent: Vec<_> = (0..=clock.bars / group).map(|_| dice.chance(share)).collect();
-    part.notes.retain(|note| silent.get(clock.bar_at(note.start) / group) == Some(&false));
+    let silent: Vec<_> = (0..=clock.bars / group)
+        .map(|_| dice.chance(share))
+        .collect();
+    part.notes
+        .retain(|note| silent.get(clock.bar_at(note.start) / group) == Some(&false));
 }
 
 pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Dice) -> Score {
@@ -108,17 +147,30 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
     let passages = passages(recipe, &clock, seconds as f32, modulates, dice);
     let band = dice.pick(recipe.bands);
     // One accompanying layer plays throughout, so that every stretch has something in the key.
-    let steadiness =
-        |layer: &Layer| if matches!(layer.line, Line::Figure(_)) { layer.chance.powi(2) } else { 0.0 };
+    let steadiness = |layer: &Layer| {
+        if matches!(layer.line, Line::Figure(_)) {
+            layer.chance.powi(2)
+        } else {
+            0.0
+        }
+    };
     let anchor = dice.weighted(&band.iter().map(steadiness).collect::<Vec<_>>());
     let shared = dice.seed();
     let mut parts = Vec::new();
     for (index, layer) in band.iter().enumerate() {
         if index == anchor || dice.chance(layer.chance) {
             let notes = perform(layer, recipe, &passages, &clock, shared, dice);
-            let mut part =
-                Part::new(notes, Instrument::draw(layer.palette, dice), layer.level_db + dice.spread(7.0));
-            drop_out(&mut part, if index == anchor { 0.0 } else { 0.14 }, &clock, dice);
+            let mut part = Part::new(
+                notes,
+                Instrument::draw(layer.palette, dice),
+                layer.level_db + dice.spread(7.0),
+            );
+            drop_out(
+                &mut part,
+                if index == anchor { 0.0 } else { 0.14 },
+                &clock,
+                dice,
+            );
             parts.push(part);
         }
     }
@@ -130,28 +182,53 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
     let mut unpitched = Vec::new();
     if dice.chance(recipe.drums) {
         let tonic = (passages.len() == 1).then(|| passages[0].chart.tonic());
-        unpitched.extend(drums(recipe.grooves, recipe.electronic, tonic, &clock, dice));
+        unpitched.extend(drums(
+            recipe.grooves,
+            recipe.electronic,
+            tonic,
+            &clock,
+            dice,
+        ));
         // Swing drummers play under the band.
-        unpitched.iter_mut().for_each(|part| part.level_db -= 8.0 * recipe.swing);
+        unpitched
+            .iter_mut()
+            .for_each(|part| part.level_db -= 8.0 * recipe.swing);
     }
     if dice.chance(recipe.speech) {
-        unpitched.push(talk(dice.between(-8.0, 2.0) + 4.0 * recipe.speech, &clock, dice));
+        unpitched.push(talk(
+            dice.between(-8.0, 2.0) + 4.0 * recipe.speech,
+            &clock,
+            dice,
+        ));
     }
     for effect in [bleeps, sweeps] {
         if recipe.electronic && dice.chance(0.35) {
             unpitched.push(effect(&clock, dice));
         }
     }
-    unpitched.iter_mut().for_each(|part| drop_out(part, 0.12, &clock, dice));
+    unpitched
+        .iter_mut()
+        .for_each(|part| drop_out(part, 0.12, &clock, dice));
     parts.extend(unpitched);
 
-    let time =
-        |bar| if bar == clock.bars { seconds } else { f64::from(clock.bar_start(bar)).clamp(0.0, seconds) };
+    let time = |bar| {
+        if bar == clock.bars {
+            seconds
+        } else {
+            f64::from(clock.bar_start(bar)).clamp(0.0, seconds)
+        }
+    };
     let segment = |passage: &Passage| Segment {
         start: time(passage.bars.start),
         end: time(passage.bars.end),
         key: passage.chart.key,
     };
     let segments = passages.iter().map(segment).collect();
-    Score { parts, segments, seconds, beat: clock.beat, electronic: recipe.electronic }
+    Score {
+        parts,
+        segments,
+        seconds,
+        beat: clock.beat,
+        electronic: recipe.electronic,
+    }
 }

@@ -6,7 +6,9 @@ use super::read::Track;
 use crate::compose::{Bar, Chart, Chord, Clock, Degrees, drums, melody, plain_scale};
 use crate::dice::Dice;
 use crate::score::{Note, Part};
-use crate::sound::palettes::{BASS, GUITAR, KEYS, LEAD, OVERDRIVE, PIANO, STAB, STRINGS, SYNTH_BASS, VOICE};
+use crate::sound::palettes::{
+    BASS, GUITAR, KEYS, LEAD, OVERDRIVE, PIANO, STAB, STRINGS, SYNTH_BASS, VOICE,
+};
 use crate::sound::{Instrument, Kit};
 use crate::styles::{BACKBEAT, SONG};
 
@@ -24,7 +26,10 @@ fn mean_pitch(notes: &[Note]) -> f32 {
 }
 
 fn role(track: &Track) -> Role {
-    let overlaps = track.notes.windows(2).filter(|pair| pair[1].start < pair[0].start + pair[0].length / 2.0);
+    let overlaps = track
+        .notes
+        .windows(2)
+        .filter(|pair| pair[1].start < pair[0].start + pair[0].length / 2.0);
     let single_line = overlaps.count() * 5 < track.notes.len();
     let named = |words: &[&str]| words.iter().any(|word| track.name.contains(word));
     match () {
@@ -40,7 +45,13 @@ fn role(track: &Track) -> Role {
 /// The notes, moved by octaves so that their mean is near `centre`.
 fn centred(notes: &[Note], centre: f32) -> Vec<Note> {
     let shift = 12.0 * ((centre - mean_pitch(notes)) / 12.0).round();
-    notes.iter().map(|note| Note { pitch: note.pitch + shift, ..*note }).collect()
+    notes
+        .iter()
+        .map(|note| Note {
+            pitch: note.pitch + shift,
+            ..*note
+        })
+        .collect()
 }
 
 /// A new tune over the chords that `notes` hold during one key.
@@ -49,8 +60,14 @@ fn tune(notes: &[Note], segment: &Segment, beat: f32, dice: &mut Dice) -> Vec<No
     let tonic = segment.key.tonic.index() as i32;
     let mut held = vec![[0.0f32; 12]; 2 * clock.bars];
     for note in notes {
-        let [start, end] = [note.start, note.end()].map(|time| (time - segment.start as f32) / (2.0 * beat));
-        for (half, degrees) in held.iter_mut().enumerate().take(end.ceil() as usize).skip(start as usize) {
+        let [start, end] =
+            [note.start, note.end()].map(|time| (time - segment.start as f32) / (2.0 * beat));
+        for (half, degrees) in held
+            .iter_mut()
+            .enumerate()
+            .take(end.ceil() as usize)
+            .skip(start as usize)
+        {
             degrees[(note.pitch as i32 - tonic).rem_euclid(12) as usize] +=
                 end.min(half as f32 + 1.0) - start.max(half as f32);
         }
@@ -70,21 +87,36 @@ fn tune(notes: &[Note], segment: &Segment, beat: f32, dice: &mut Dice) -> Vec<No
         section: number as u64 / 8 % 3,
         position: number % 8,
     };
-    let chart =
-        Chart { key: segment.key, bars: held.as_chunks().0.iter().enumerate().map(bar).collect(), steps: 16 };
+    let chart = Chart {
+        key: segment.key,
+        bars: held.as_chunks().0.iter().enumerate().map(bar).collect(),
+        steps: 16,
+    };
     let line = melody(&SONG, &chart, 55 + dice.below(15) as i32, dice);
-    line.iter().map(|note| clock.timed(note)).filter(|note| f64::from(note.end()) < segment.end).collect()
+    line.iter()
+        .map(|note| clock.timed(note))
+        .filter(|note| f64::from(note.end()) < segment.end)
+        .collect()
 }
 
 pub(super) fn as_written(tracks: Vec<Track>, dice: &mut Dice) -> Vec<Part> {
     let part = |track: Track| match track.drums {
-        true => Part::new(track.notes, Instrument::Drums(Kit::draw(false, None, dice)), -3.0),
+        true => Part::new(
+            track.notes,
+            Instrument::Drums(Kit::draw(false, None, dice)),
+            -3.0,
+        ),
         false => Part::new(track.notes, Instrument::program(track.program), 0.0),
     };
     tracks.into_iter().map(part).collect()
 }
 
-pub(super) fn at_random(tracks: &[Track], segments: &[Segment], clock: &Clock, dice: &mut Dice) -> Vec<Part> {
+pub(super) fn at_random(
+    tracks: &[Track],
+    segments: &[Segment],
+    clock: &Clock,
+    dice: &mut Dice,
+) -> Vec<Part> {
     let roles: Vec<_> = tracks.iter().map(role).collect();
     let (mut parts, mut harmony) = (Vec::new(), Vec::new());
     for (track, role) in tracks.iter().zip(&roles) {
@@ -98,26 +130,42 @@ pub(super) fn at_random(tracks: &[Track], segments: &[Segment], clock: &Clock, d
         let notes = &track.notes;
         match role {
             Role::Drums => {}
-            Role::Melody => {
-                cast(centred(notes, dice.between(56.0, 70.0)), &[&VOICE, &VOICE, &VOICE, &LEAD], 2.0, dice)
-            }
+            Role::Melody => cast(
+                centred(notes, dice.between(56.0, 70.0)),
+                &[&VOICE, &VOICE, &VOICE, &LEAD],
+                2.0,
+                dice,
+            ),
             Role::Fills => cast(notes.clone(), &[&LEAD, &KEYS], -5.0, dice),
-            Role::Bass => {
-                cast(centred(notes, dice.between(33.0, 41.0)), &[&BASS, &BASS, &SYNTH_BASS], 0.0, dice)
-            }
+            Role::Bass => cast(
+                centred(notes, dice.between(33.0, 41.0)),
+                &[&BASS, &BASS, &SYNTH_BASS],
+                0.0,
+                dice,
+            ),
             Role::Chords => {
                 cast(
                     notes.clone(),
-                    &[&PIANO, &KEYS, &KEYS, &KEYS, &GUITAR, &GUITAR, &STAB, &OVERDRIVE],
+                    &[
+                        &PIANO, &KEYS, &KEYS, &KEYS, &GUITAR, &GUITAR, &STAB, &OVERDRIVE,
+                    ],
                     -2.0,
                     dice,
                 );
                 if dice.chance(0.45) {
-                    cast(centred(notes, dice.between(55.0, 72.0)), &[&STRINGS, &GUITAR, &KEYS], -8.0, dice);
+                    cast(
+                        centred(notes, dice.between(55.0, 72.0)),
+                        &[&STRINGS, &GUITAR, &KEYS],
+                        -8.0,
+                        dice,
+                    );
                 }
                 let lowest = notes.iter().map(|note| note.pitch).fold(f32::MAX, f32::min);
-                let left_hand: Vec<_> =
-                    notes.iter().filter(|note| note.pitch < lowest + 9.0).copied().collect();
+                let left_hand: Vec<_> = notes
+                    .iter()
+                    .filter(|note| note.pitch < lowest + 9.0)
+                    .copied()
+                    .collect();
                 if !roles.contains(&Role::Bass) && dice.chance(0.6) {
                     cast(centred(&left_hand, 36.0), &[&BASS], -1.0, dice);
                 }
@@ -126,10 +174,21 @@ pub(super) fn at_random(tracks: &[Track], segments: &[Segment], clock: &Clock, d
         }
     }
     if !roles.contains(&Role::Melody) && roles.contains(&Role::Bass) && dice.chance(0.8) {
-        let notes = segments.iter().flat_map(|segment| tune(&harmony, segment, clock.beat, dice)).collect();
-        parts.push(Part::new(notes, Instrument::draw(&VOICE, dice), dice.spread(5.0)));
+        let notes = segments
+            .iter()
+            .flat_map(|segment| tune(&harmony, segment, clock.beat, dice))
+            .collect();
+        parts.push(Part::new(
+            notes,
+            Instrument::draw(&VOICE, dice),
+            dice.spread(5.0),
+        ));
     }
-    if dice.chance(if roles.contains(&Role::Drums) { 0.9 } else { 0.55 }) {
+    if dice.chance(if roles.contains(&Role::Drums) {
+        0.9
+    } else {
+        0.55
+    }) {
         parts.extend(drums(BACKBEAT, dice.chance(0.25), None, clock, dice));
     }
     parts

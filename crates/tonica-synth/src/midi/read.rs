@@ -37,7 +37,12 @@ impl Track {
             MidiMessage::NoteOn { key, vel } if vel > 0 => {
                 self.release(key.as_int(), time);
                 self.down.insert(key.as_int(), self.notes.len());
-                self.notes.push(Note::new(time, 0.25, key.as_int().into(), f32::from(vel.as_int()) / 127.0));
+                self.notes.push(Note::new(
+                    time,
+                    0.25,
+                    key.as_int().into(),
+                    f32::from(vel.as_int()) / 127.0,
+                ));
             }
             MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
                 self.release(key.as_int(), time)
@@ -85,10 +90,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Song, Error> {
         time += (tick - last_tick) as f64
             * match file.header.timing {
                 Timing::Metrical(ticks) => beat / f64::from(ticks.as_int()),
-                Timing::Timecode(frames, ticks) => 1.0 / (f64::from(frames.as_f32()) * f64::from(ticks)),
+                Timing::Timecode(frames, ticks) => {
+                    1.0 / (f64::from(frames.as_f32()) * f64::from(ticks))
+                }
             };
         if !time.is_finite() {
-            return Err(Error::InvalidMidi("its header gives zero ticks to a beat".into()));
+            return Err(Error::InvalidMidi(
+                "its header gives zero ticks to a beat".into(),
+            ));
         }
         last_tick = tick;
         match kind {
@@ -100,7 +109,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Song, Error> {
                 names[number] = String::from_utf8_lossy(name).to_lowercase()
             }
             TrackEventKind::Midi { channel, message } => {
-                tracks.entry((number, channel.as_int())).or_default().receive(message, time as f32);
+                tracks
+                    .entry((number, channel.as_int()))
+                    .or_default()
+                    .receive(message, time as f32);
             }
             _ => {}
         }
@@ -110,5 +122,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Song, Error> {
         drums: channel == 9,
         ..track
     });
-    Ok(Song { tracks: named.filter(|track| !track.notes.is_empty()).collect(), tempos })
+    Ok(Song {
+        tracks: named.filter(|track| !track.notes.is_empty()).collect(),
+        tempos,
+    })
 }

@@ -31,21 +31,30 @@ pub(super) fn unit_gain(samples: &[f32]) -> f32 {
     let powers: Vec<_> = samples.chunks(WINDOW).map(power).collect();
     let floor = (powers.iter().copied().fold(0.0, f32::max) / 300.0).max(1e-12);
     let active: Vec<_> = powers.into_iter().filter(|&power| power > floor).collect();
-    if active.is_empty() { 0.0 } else { (active.len() as f32 / active.iter().sum::<f32>()).sqrt() }
+    if active.is_empty() {
+        0.0
+    } else {
+        (active.len() as f32 / active.iter().sum::<f32>()).sqrt()
+    }
 }
 
 /// Adds `from`, times `gain`, to `to`.
 pub(super) fn add(to: &mut [f32], from: &[f32], gain: f32) {
-    to.iter_mut().zip(from).for_each(|(to, from)| *to += gain * from);
+    to.iter_mut()
+        .zip(from)
+        .for_each(|(to, from)| *to += gain * from);
 }
 
 /// A guitar amplifier: lopsided clipping, then a cabinet that passes neither rumble nor fizz.
 pub(super) fn overdrive(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
-    let (drive, bias) = (unit_gain(samples) * dice.log_between(1.5, 25.0), dice.between(0.0, 0.4));
+    let (drive, bias) = (
+        unit_gain(samples) * dice.log_between(1.5, 25.0),
+        dice.between(0.0, 0.4),
+    );
     let mut cabinet = Filter::new(dice.log_between(2200.0, 5000.0) / stage.rate, 0.9);
-    samples
-        .iter_mut()
-        .for_each(|sample| *sample = cabinet.low(soft_clip(*sample * drive + bias) - soft_clip(bias)));
+    samples.iter_mut().for_each(|sample| {
+        *sample = cabinet.low(soft_clip(*sample * drive + bias) - soft_clip(bias))
+    });
     low_cut(samples, dice.log_between(30.0, 120.0), stage);
 }
 
@@ -53,7 +62,9 @@ pub(super) fn overdrive(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
 pub(super) fn brighten(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
     let mut shelf = Filter::new(dice.log_between(500.0, 2500.0) / stage.rate, 0.5);
     let lift = gain(dice.between(0.0, 14.0));
-    samples.iter_mut().for_each(|sample| *sample = lift * *sample + (1.0 - lift) * shelf.low(*sample));
+    samples
+        .iter_mut()
+        .for_each(|sample| *sample = lift * *sample + (1.0 - lift) * shelf.low(*sample));
 }
 
 /// Takes out the bass below `cutoff` Hz.
@@ -78,19 +89,27 @@ pub(super) fn roughen(samples: &mut [f32], noise: &[f32], depth_db: f32) {
 /// A low-pass filter that opens and closes over several bars.
 pub(super) fn filter_sweep(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
     let (centre, q) = (dice.log_between(400.0, 2000.0), dice.log_between(0.7, 3.0));
-    let (period, phase) = (stage.beat * dice.pick(&[16.0, 32.0, 64.0]) * stage.rate, dice.between(0.0, TAU));
+    let (period, phase) = (
+        stage.beat * dice.pick(&[16.0, 32.0, 64.0]) * stage.rate,
+        dice.between(0.0, TAU),
+    );
     let mut filter = Filter::default();
     for (number, block) in samples.chunks_mut(4 * BLOCK).enumerate() {
         let octaves = 1.5 * (phase + TAU * (number * 4 * BLOCK) as f32 / period).sin();
         filter.tune(centre * octaves.exp2() / stage.rate, q);
-        block.iter_mut().for_each(|sample| *sample = filter.low(*sample));
+        block
+            .iter_mut()
+            .for_each(|sample| *sample = filter.low(*sample));
     }
 }
 
 pub(super) fn echo(samples: &mut [f32], delay: usize, feedback: f32) {
     for start in (delay..samples.len()).step_by(delay) {
         let (past, coming) = samples.split_at_mut(start);
-        coming.iter_mut().zip(&past[start - delay..]).for_each(|(now, then)| *now += feedback * then + TINY);
+        coming
+            .iter_mut()
+            .zip(&past[start - delay..])
+            .for_each(|(now, then)| *now += feedback * then + TINY);
     }
 }
 
@@ -98,7 +117,9 @@ pub(super) fn echo(samples: &mut [f32], delay: usize, feedback: f32) {
 pub(super) fn duck(samples: &mut [f32], kicks: &[f32], depth: f32, stage: Stage) {
     let (attack, recovery) = (0.004 * stage.rate, stage.samples(0.6 * stage.beat));
     let dip = |index| (index as f32 / attack).min(1.0 - (index as f32 / recovery as f32).powi(2));
-    let curve: Vec<_> = (0..recovery).map(|index| 1.0 - depth * dip(index)).collect();
+    let curve: Vec<_> = (0..recovery)
+        .map(|index| 1.0 - depth * dip(index))
+        .collect();
     for &kick in kicks.iter().filter(|&&kick| kick >= 0.0) {
         let after = samples.iter_mut().skip(stage.samples(kick));
         after.zip(&curve).for_each(|(sample, gain)| *sample *= gain);
@@ -108,7 +129,8 @@ pub(super) fn duck(samples: &mut [f32], kicks: &[f32], depth: f32, stage: Stage)
 /// Replaces a signal with its reverberation in a random room: four delay lines that feed each other.
 pub(super) fn reverberate(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
     let (decay, size) = (dice.log_between(0.4, 3.5), dice.between(0.8, 1.8));
-    let delays = [0.0297, 0.0411, 0.0533, 0.0719].map(|delay| delay * size * dice.between(0.93, 1.07));
+    let delays =
+        [0.0297, 0.0411, 0.0533, 0.0719].map(|delay| delay * size * dice.between(0.93, 1.07));
     let gains = delays.map(|delay| 0.5 * gain(-60.0 * delay / decay));
     let mut lines = delays.map(|delay| (vec![0.0f32; stage.samples(delay)], 0, 0.0));
     for sample in samples {
@@ -121,7 +143,11 @@ pub(super) fn reverberate(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
         let mixed = [a + b + c + d, a - b + c - d, a + b - c - d, a - b - c + d];
         for ((line, head, _), value) in lines.iter_mut().zip(mixed) {
             line[*head] = value + *sample + TINY;
-            *head = if *head + 1 == line.len() { 0 } else { *head + 1 };
+            *head = if *head + 1 == line.len() {
+                0
+            } else {
+                *head + 1
+            };
         }
         *sample = mixed[0];
     }
@@ -129,7 +155,11 @@ pub(super) fn reverberate(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
 
 /// Evens out the level, saturates, and leaves the peak under full scale.
 pub(super) fn master(samples: &mut [f32], dice: &mut Dice) {
-    let (unit, squeeze, drive) = (unit_gain(samples), dice.between(0.0, 0.3), dice.log_between(0.08, 0.6));
+    let (unit, squeeze, drive) = (
+        unit_gain(samples),
+        dice.between(0.0, 0.3),
+        dice.log_between(0.08, 0.6),
+    );
     let (mut loudness, mut level, mut peak) = (1.0, unit * drive, 1e-9f32);
     for block in samples.chunks_mut(8 * BLOCK) {
         let now = power(block) * unit * unit;
@@ -140,7 +170,13 @@ pub(super) fn master(samples: &mut [f32], dice: &mut Dice) {
             *sample = soft_clip(*sample * (level + ramp * index as i32 as f32));
         }
         level = goal;
-        peak = block.iter().fold(peak, |peak, sample| if sample.abs() > peak { sample.abs() } else { peak });
+        peak = block.iter().fold(peak, |peak, sample| {
+            if sample.abs() > peak {
+                sample.abs()
+            } else {
+                peak
+            }
+        });
     }
     samples.iter_mut().for_each(|sample| *sample *= 0.9 / peak);
 }

@@ -32,7 +32,10 @@ impl Filter {
         let ([a1, a2, a3], [s1, s2]) = (self.gains, self.state);
         let drive = (input + TINY) - s2;
         let (band, low) = (a1 * s1 + a2 * drive, s2 + a2 * s1 + a3 * drive);
-        self.state = [(2.0 * a1 - 1.0) * s1 + 2.0 * a2 * drive, s2 + 2.0 * a2 * s1 + 2.0 * a3 * drive];
+        self.state = [
+            (2.0 * a1 - 1.0) * s1 + 2.0 * a2 * drive,
+            s2 + 2.0 * a2 * s1 + 2.0 * a3 * drive,
+        ];
         (band, low)
     }
 

@@ -1,8 +1,8 @@
 //! Plays each part, treats it as a producer might, and sums.
 
 use super::effects::{
-    add, brighten, duck, echo, filter_sweep, gain, low_cut, master, overdrive, reverberate, roughen,
-    unit_gain,
+    add, brighten, duck, echo, filter_sweep, gain, low_cut, master, overdrive, reverberate,
+    roughen, unit_gain,
 };
 use super::keyboard::play_pitched;
 use super::singer::sing;
@@ -28,11 +28,21 @@ fn play(notes: &[Note], instrument: Instrument, stage: Stage, dice: &mut Dice, o
 
 /// The mono samples of a score.
 pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Dice) -> Vec<f32> {
-    let stage = Stage { fonts, rate: sample_rate as f32, beat: score.beat };
+    let stage = Stage {
+        fonts,
+        rate: sample_rate as f32,
+        beat: score.beat,
+    };
     let length = (score.seconds * f64::from(sample_rate)).round() as usize;
     let [mut dry, mut send, mut channel] = [(); 3].map(|()| vec![0.0; length]);
-    let kick_parts = score.parts.iter().filter(|part| matches!(part.instrument, Instrument::Kick(_)));
-    let kicks: Vec<_> = kick_parts.flat_map(|part| &part.notes).map(|note| note.start).collect();
+    let kick_parts = score
+        .parts
+        .iter()
+        .filter(|part| matches!(part.instrument, Instrument::Kick(_)));
+    let kicks: Vec<_> = kick_parts
+        .flat_map(|part| &part.notes)
+        .map(|note| note.start)
+        .collect();
     let ducking = dice.sometimes(if score.electronic { 0.65 } else { 0.0 }, 0.3, 0.95);
 
     for part in &score.parts {
@@ -60,7 +70,16 @@ pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Di
         }
         let level = unit_gain(&channel) * gain(part.level_db);
         add(&mut dry, &channel, level);
-        add(&mut send, &channel, level * if low { dice.between(0.0, 0.25) } else { dice.between(0.4, 1.0) });
+        add(
+            &mut send,
+            &channel,
+            level
+                * if low {
+                    dice.between(0.0, 0.25)
+                } else {
+                    dice.between(0.4, 1.0)
+                },
+        );
     }
 
     noise::steady(stage, dice, &mut channel);
@@ -72,7 +91,11 @@ pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Di
     noise::steady(stage, dice, &mut channel);
     let floor = unit_gain(&channel) / unit_gain(&dry).max(1e-3) * gain(dice.between(-48.0, -18.0));
     add(&mut dry, &channel, floor);
-    low_cut(&mut dry, dice.log_between(20.0, if score.electronic { 45.0 } else { 110.0 }), stage);
+    low_cut(
+        &mut dry,
+        dice.log_between(20.0, if score.electronic { 45.0 } else { 110.0 }),
+        stage,
+    );
     master(&mut dry, dice);
     dry
 }

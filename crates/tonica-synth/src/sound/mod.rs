@@ -59,7 +59,9 @@ impl Instrument {
             return Self::Singer;
         }
         Self::Pitched(Timbre {
-            program: dice.chance(palette.sampled).then(|| dice.pick(palette.programs)),
+            program: dice
+                .chance(palette.sampled)
+                .then(|| dice.pick(palette.programs)),
             patch: dice.pick(palette.patches),
             driven: dice.chance(palette.driven),
             expressive: dice.chance(palette.expressive),
@@ -71,7 +73,12 @@ impl Instrument {
     }
 
     pub fn synth(patch: Patch) -> Self {
-        Self::Pitched(Timbre { program: None, patch, driven: false, expressive: false })
+        Self::Pitched(Timbre {
+            program: None,
+            patch,
+            driven: false,
+            expressive: false,
+        })
     }
 
     pub fn program(program: u8) -> Self {
@@ -108,11 +115,19 @@ const BLOCK: usize = 32;
 #[cfg(test)]
 fn cents_off(samples: &[f32], rate: f32, expected: f32) -> i32 {
     let power = |cents: i32| {
-        let step = f64::from(expected / rate) * (f64::from(cents) / 1200.0).exp2() * std::f64::consts::TAU;
+        let step =
+            f64::from(expected / rate) * (f64::from(cents) / 1200.0).exp2() * std::f64::consts::TAU;
         let sum = |wave: fn(f64) -> f64| {
-            samples.iter().zip(0..).map(|(&x, n)| f64::from(x) * wave(step * f64::from(n))).sum::<f64>()
+            samples
+                .iter()
+                .zip(0..)
+                .map(|(&x, n)| f64::from(x) * wave(step * f64::from(n)))
+                .sum::<f64>()
         };
         sum(f64::sin).hypot(sum(f64::cos)) as u64
     };
-    (-400..=400).step_by(5).max_by_key(|&cents| power(cents)).unwrap()
+    (-400..=400)
+        .step_by(5)
+        .max_by_key(|&cents| power(cents))
+        .unwrap()
 }

@@ -18,8 +18,10 @@ pub(crate) const KEYS: Palette = Palette {
     sampled: 0.85,
     ..PIANO
 };
-pub(crate) const JAZZ_CHORDS: Palette =
-    Palette { programs: &[0, 0, 0, 0, 0, 1, 4, 11, 16, 24, 26, 26], ..PIANO };
+pub(crate) const JAZZ_CHORDS: Palette = Palette {
+    programs: &[0, 0, 0, 0, 0, 1, 4, 11, 16, 24, 26, 26],
+    ..PIANO
+};
 pub(crate) const GUITAR: Palette = Palette {
     programs: &[24, 25, 25, 25, 26, 27, 27, 105],
     patches: &[Pluck],
@@ -27,8 +29,13 @@ pub(crate) const GUITAR: Palette = Palette {
     driven: 0.08,
     ..PIANO
 };
-pub(crate) const OVERDRIVE: Palette =
-    Palette { programs: &[25, 26, 27, 27, 29, 30], sampled: 0.7, driven: 0.92, expressive: 0.15, ..GUITAR };
+pub(crate) const OVERDRIVE: Palette = Palette {
+    programs: &[25, 26, 27, 27, 29, 30],
+    sampled: 0.7,
+    driven: 0.92,
+    expressive: 0.15,
+    ..GUITAR
+};
 pub(crate) const BASS: Palette = Palette {
     programs: &[32, 33, 33, 33, 34, 34, 35, 36, 38, 39],
     patches: &[Sub, Pluck],
@@ -36,38 +43,65 @@ pub(crate) const BASS: Palette = Palette {
     driven: 0.05,
     ..PIANO
 };
-pub(crate) const UPRIGHT: Palette =
-    Palette { programs: &[32, 32, 32, 32, 33, 35], sampled: 0.9, driven: 0.0, ..BASS };
+pub(crate) const UPRIGHT: Palette = Palette {
+    programs: &[32, 32, 32, 32, 33, 35],
+    sampled: 0.9,
+    driven: 0.0,
+    ..BASS
+};
 pub(crate) const STRINGS: Palette = Palette {
     programs: &[16, 18, 44, 48, 48, 49, 50, 51, 52, 53, 54, 89],
     patches: &[Pad, Organ],
     sampled: 0.8,
     ..PIANO
 };
-pub(crate) const BOWED: Palette =
-    Palette { programs: &[19, 42, 44, 45, 48, 48, 49, 52, 60], sampled: 1.0, ..STRINGS };
-pub(crate) const SECTION: Palette =
-    Palette { programs: &[48, 56, 57, 61, 61, 62, 65, 66, 71], patches: &[Saw], expressive: 0.3, ..PIANO };
+pub(crate) const BOWED: Palette = Palette {
+    programs: &[19, 42, 44, 45, 48, 48, 49, 52, 60],
+    sampled: 1.0,
+    ..STRINGS
+};
+pub(crate) const SECTION: Palette = Palette {
+    programs: &[48, 56, 57, 61, 61, 62, 65, 66, 71],
+    patches: &[Saw],
+    expressive: 0.3,
+    ..PIANO
+};
 pub(crate) const HORN: Palette = Palette {
-    programs: &[0, 0, 0, 11, 26, 56, 56, 57, 59, 64, 65, 65, 66, 66, 66, 71, 73],
+    programs: &[
+        0, 0, 0, 11, 26, 56, 56, 57, 59, 64, 65, 65, 66, 66, 66, 71, 73,
+    ],
     expressive: 0.6,
     ..SECTION
 };
-pub(crate) const WINDS: Palette =
-    Palette { programs: &[40, 40, 41, 48, 48, 60, 68, 70, 71, 73], sung: 0.12, ..SECTION };
-pub(crate) const FIDDLE: Palette =
-    Palette { programs: &[0, 22, 22, 25, 26, 27, 27, 29, 40, 66, 105, 110], driven: 0.15, ..HORN };
+pub(crate) const WINDS: Palette = Palette {
+    programs: &[40, 40, 41, 48, 48, 60, 68, 70, 71, 73],
+    sung: 0.12,
+    ..SECTION
+};
+pub(crate) const FIDDLE: Palette = Palette {
+    programs: &[0, 22, 22, 25, 26, 27, 27, 29, 40, 66, 105, 110],
+    driven: 0.15,
+    ..HORN
+};
 pub(crate) const LEAD: Palette = Palette {
-    programs: &[0, 0, 4, 8, 10, 11, 12, 24, 25, 27, 29, 40, 45, 48, 56, 65, 73, 80, 81, 107],
+    programs: &[
+        0, 0, 4, 8, 10, 11, 12, 24, 25, 27, 29, 40, 45, 48, 56, 65, 73, 80, 81, 107,
+    ],
     patches: &[Saw, Square, Pluck, Tine],
     sampled: 0.75,
     ..SECTION
 };
-pub(crate) const VOICE: Palette =
-    Palette { programs: &[22, 40, 53, 54, 65, 66, 73, 85], sung: 0.88, expressive: 1.0, ..SECTION };
+pub(crate) const VOICE: Palette = Palette {
+    programs: &[22, 40, 53, 54, 65, 66, 73, 85],
+    sung: 0.88,
+    expressive: 1.0,
+    ..SECTION
+};
 pub(crate) const SYNTH: Palette = Palette {
     programs: &[0, 1, 45, 62, 63, 80, 81, 84, 87, 90],
-    patches: &[Saw, Square, Supersaw, Supersaw, Pluck, Pluck, Acid, Tine, Fm],
+    patches: &[
+        Saw, Square, Supersaw, Supersaw, Pluck, Pluck, Acid, Tine, Fm,
+    ],
     sampled: 0.22,
     driven: 0.1,
     expressive: 0.1,
@@ -92,8 +126,11 @@ pub(crate) const SYNTH_BASS: Palette = Palette {
     driven: 0.1,
     ..PIANO
 };
-pub(crate) const SUB_BASS: Palette =
-    Palette { patches: &[Sub, Sub, Boom, Reese], sampled: 0.05, ..SYNTH_BASS };
+pub(crate) const SUB_BASS: Palette = Palette {
+    patches: &[Sub, Sub, Boom, Reese],
+    sampled: 0.05,
+    ..SYNTH_BASS
+};
 pub(crate) const GROWL: Palette = Palette {
     patches: &[Reese, Wobble, Wobble, Acid, Saw, Square, Fm],
     driven: 0.5,

@@ -19,7 +19,9 @@ fn word(bytes: &[u8], at: usize) -> Option<usize> {
 /// The contents of the chunk or list called `name`, among the chunks in `within`.
 fn find(bytes: &[u8], within: &Range<usize>, name: &str) -> Result<Range<usize>, String> {
     let mut at = within.start;
-    while let Some(size) = word(&bytes[..within.end], at + 4).filter(|size| at + 8 + size <= within.end) {
+    while let Some(size) =
+        word(&bytes[..within.end], at + 4).filter(|size| at + 8 + size <= within.end)
+    {
         let (id, body) = (&bytes[at..at + 4], at + 8..at + 8 + size);
         if id == name.as_bytes() {
             return Ok(body);
@@ -35,7 +37,13 @@ fn find(bytes: &[u8], within: &Range<usize>, name: &str) -> Result<Range<usize>,
 fn decode(ogg: &[u8], pcm: &mut Vec<u8>) -> Result<(), VorbisError> {
     let mut reader = OggStreamReader::new(Cursor::new(ogg))?;
     while let Some(channels) = reader.read_dec_packet()? {
-        pcm.extend(channels.iter().take(1).flatten().flat_map(|sample| sample.to_le_bytes()));
+        pcm.extend(
+            channels
+                .iter()
+                .take(1)
+                .flatten()
+                .flat_map(|sample| sample.to_le_bytes()),
+        );
     }
     Ok(())
 }
@@ -44,8 +52,14 @@ fn decode(ogg: &[u8], pcm: &mut Vec<u8>) -> Result<(), VorbisError> {
 pub(super) fn decompressed(mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
     let whole = find(&bytes, &(0..bytes.len()), "sfbk")?;
     let (sound, tables) = (find(&bytes, &whole, "sdta")?, find(&bytes, &whole, "pdta")?);
-    let (stored, headers) = (find(&bytes, &sound, "smpl")?, find(&bytes, &tables, "shdr")?);
-    if !bytes[headers.clone()].chunks_exact(HEADER).any(|header| header[TYPE] & VORBIS != 0) {
+    let (stored, headers) = (
+        find(&bytes, &sound, "smpl")?,
+        find(&bytes, &tables, "shdr")?,
+    );
+    if !bytes[headers.clone()]
+        .chunks_exact(HEADER)
+        .any(|header| header[TYPE] & VORBIS != 0)
+    {
         return Ok(bytes);
     }
 
@@ -73,16 +87,19 @@ pub(super) fn decompressed(mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
         }
         let [loop_start, loop_end] =
             [loop_start, loop_end].map(|frame| (first + frame.saturating_sub(origin)).min(last));
-        let positions = [first, last, loop_start, loop_end].map(|frame| (frame as u32).to_le_bytes());
+        let positions =
+            [first, last, loop_start, loop_end].map(|frame| (frame as u32).to_le_bytes());
         bytes[at + POSITIONS..][..16].copy_from_slice(positions.as_flattened());
         bytes[at + TYPE] &= !VORBIS;
     }
 
     let sound_end = out.len();
     out.extend(&bytes[tables.start - 12..tables.end]);
-    for (at, end) in
-        [(stored.start - 4, sound_end), (sound.start - 8, sound_end), (whole.start - 8, out.len())]
-    {
+    for (at, end) in [
+        (stored.start - 4, sound_end),
+        (sound.start - 8, sound_end),
+        (whole.start - 8, out.len()),
+    ] {
         out[at..at + 4].copy_from_slice(&((end - at - 4) as u32).to_le_bytes());
     }
     Ok(out)

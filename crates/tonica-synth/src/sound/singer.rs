@@ -40,7 +40,14 @@ struct Throat {
 
 impl Throat {
     /// Sings one syllable into `out`, fading at its end.
-    fn syllable(&mut self, note: &Note, speaks: bool, stage: Stage, dice: &mut Dice, out: &mut [f32]) {
+    fn syllable(
+        &mut self,
+        note: &Note,
+        speaks: bool,
+        stage: Stage,
+        dice: &mut Dice,
+        out: &mut [f32],
+    ) {
         let tick = BLOCK as f32 / stage.rate;
         let length = out.len() as f32 / stage.rate;
         let vowels = [dice.pick(&VOWELS), dice.pick(&VOWELS)];
@@ -48,15 +55,25 @@ impl Throat {
         let mut hiss = Filter::new(dice.log_between(1500.0, 5500.0) / stage.rate, 1.0);
         let scoop = note.slide + dice.sometimes(0.45, -2.2, 0.4);
         let fall = dice.sometimes(0.35, -3.0, 0.7);
-        let (aim, wave) = (note.pitch + dice.spread(self.sloppiness), dice.between(0.0, TAU));
+        let (aim, wave) = (
+            note.pitch + dice.spread(self.sloppiness),
+            dice.between(0.0, TAU),
+        );
         for (number, block) in out.chunks_mut(BLOCK).enumerate() {
             let time = number as f32 * tick;
-            let scooping = if speaks { 1.0 - time / length } else { (-time / 0.07).exp() };
+            let scooping = if speaks {
+                1.0 - time / length
+            } else {
+                (-time / 0.07).exp()
+            };
             let ending = (1.0 - (length - time) / (0.3 * length).min(0.15)).max(0.0);
-            self.pitch += (aim + scoop * scooping + fall * ending * ending - self.pitch) * tick / self.glide;
-            self.drift +=
-                (self.sloppiness * 0.6 * dice.noise() / tick.sqrt() - self.drift * 3.0) * tick * 2.5;
-            let vibrato = self.vibrato.0 * (time * 2.5).min(1.0) * (wave + TAU * self.vibrato.1 * time).sin();
+            self.pitch +=
+                (aim + scoop * scooping + fall * ending * ending - self.pitch) * tick / self.glide;
+            self.drift += (self.sloppiness * 0.6 * dice.noise() / tick.sqrt() - self.drift * 3.0)
+                * tick
+                * 2.5;
+            let vibrato =
+                self.vibrato.0 * (time * 2.5).min(1.0) * (wave + TAU * self.vibrato.1 * time).sin();
             let frequency = hertz(self.pitch + self.drift + vibrato + 0.12 * dice.noise());
             let vowel = vowels[usize::from(time > 0.65 * length)];
             for (index, filter) in self.formants.iter_mut().enumerate() {
@@ -65,14 +82,21 @@ impl Throat {
                 filter.tune(centre / stage.rate, [3.5, 6.0, 8.0][index]);
             }
             let voiced = time >= consonant;
-            let loudness = if voiced { note.velocity * (1.0 - ending * ending) } else { 0.0 };
+            let loudness = if voiced {
+                note.velocity * (1.0 - ending * ending)
+            } else {
+                0.0
+            };
             let ramp = (loudness - self.level) / (0.012 * stage.rate);
             let step = (frequency / stage.rate).min(0.4);
             for sample in block {
                 self.level += ramp;
                 let noise = dice.noise();
                 let source = (self.buzz(step) + self.breath * noise) * self.level;
-                *sample += self.formants.iter_mut().fold(source, |signal, formant| formant.low(signal));
+                *sample += self
+                    .formants
+                    .iter_mut()
+                    .fold(source, |signal, formant| formant.low(signal));
                 if !voiced {
                     *sample += 0.7 * hiss.band(noise);
                 }
@@ -115,9 +139,18 @@ pub(super) fn sing(notes: &[Note], speaks: bool, stage: Stage, dice: &mut Dice, 
         if note.start > last_end + 0.15 {
             throat.pitch = note.pitch;
         }
-        last_end = notes.get(index + 1).map_or(f32::MAX, |next| next.start).min(note.end() + 0.06);
+        last_end = notes
+            .get(index + 1)
+            .map_or(f32::MAX, |next| next.start)
+            .min(note.end() + 0.06);
         let end = stage.samples(last_end).min(out.len());
-        throat.syllable(note, speaks, stage, dice, &mut out[stage.samples(note.start).min(end)..end]);
+        throat.syllable(
+            note,
+            speaks,
+            stage,
+            dice,
+            &mut out[stage.samples(note.start).min(end)..end],
+        );
     }
 }
 
@@ -128,10 +161,20 @@ mod tests {
 
     #[test]
     fn singers_waver_round_the_note() {
-        let stage = Stage { fonts: &[], rate: 16_000.0, beat: 0.5 };
+        let stage = Stage {
+            fonts: &[],
+            rate: 16_000.0,
+            beat: 0.5,
+        };
         let error = |seed| {
             let mut out = vec![0.0; 16_000];
-            sing(&[Note::new(0.0, 1.0, 57.0, 1.0)], false, stage, &mut Dice::new(seed), &mut out);
+            sing(
+                &[Note::new(0.0, 1.0, 57.0, 1.0)],
+                false,
+                stage,
+                &mut Dice::new(seed),
+                &mut out,
+            );
             cents_off(&out, stage.rate, 220.0)
         };
         let errors: Vec<_> = (0..12).map(error).collect();

@@ -15,10 +15,17 @@ pub(crate) struct Font(Arc<SoundFont>);
 
 impl Font {
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let bytes = fs::read(path).map_err(|cause| Error::ReadSoundFont { path: path.into(), cause })?;
-        let invalid = |reason| Error::InvalidSoundFont { path: path.into(), reason };
+        let bytes = fs::read(path).map_err(|cause| Error::ReadSoundFont {
+            path: path.into(),
+            cause,
+        })?;
+        let invalid = |reason| Error::InvalidSoundFont {
+            path: path.into(),
+            reason,
+        };
         let bytes = sf3::decompressed(bytes).map_err(invalid)?;
-        let font = SoundFont::new(&mut bytes.as_slice()).map_err(|error| invalid(error.to_string()))?;
+        let font =
+            SoundFont::new(&mut bytes.as_slice()).map_err(|error| invalid(error.to_string()))?;
         Ok(Self(Arc::new(font)))
     }
 }
@@ -40,7 +47,11 @@ impl Stage<'_> {
         let mut synthesizer =
             Synthesizer::new(&font.0, &settings).expect("the studio checked its sample rate");
         synthesizer.process_midi_message(channel, PROGRAM_CHANGE, program.into(), 0);
-        Some(Sampler { synthesizer, channel, velocity: 60 + dice.below(64) as i32 })
+        Some(Sampler {
+            synthesizer,
+            channel,
+            velocity: 60 + dice.below(64) as i32,
+        })
     }
 }
 
@@ -50,7 +61,8 @@ impl Sampler {
         // Whole blocks, so that nothing of this tone is left over for the next.
         let length = length.next_multiple_of(self.synthesizer.get_block_size());
         let (mut left, mut right) = (vec![0.0; length], vec![0.0; length]);
-        self.synthesizer.note_on(self.channel, key.clamp(0, 127), self.velocity);
+        self.synthesizer
+            .note_on(self.channel, key.clamp(0, 127), self.velocity);
         self.synthesizer.render(&mut left, &mut right);
         self.synthesizer.note_off_all(true);
         super::effects::add(&mut left, &right, 1.0);

@@ -80,10 +80,14 @@ impl Synth {
             Saw | Square | Pluck if dice.chance(0.4) => (2, dice.between(0.02, 0.12)),
             _ => (1, 0.0),
         };
-        let detune = |index| width * (2 * index + 1 - oscillators) as f32 / (oscillators - 1).max(1) as f32;
+        let detune =
+            |index| width * (2 * index + 1 - oscillators) as f32 / (oscillators - 1).max(1) as f32;
         let fm = match patch {
             Tine => (1.0, dice.between(0.8, 2.5)),
-            Fm => (dice.pick(&[1.0, 2.0, 2.0, 3.0, 4.0]), dice.between(1.0, 4.5)),
+            Fm => (
+                dice.pick(&[1.0, 2.0, 2.0, 3.0, 4.0]),
+                dice.between(1.0, 4.5),
+            ),
             Clang => (dice.between(1.2, 3.8), dice.between(1.5, 5.0)),
             _ => (1.0, 0.0),
         };
@@ -92,19 +96,39 @@ impl Synth {
             harmonics,
             detunes: (0..oscillators).map(detune).collect(),
             fm,
-            cutoff: if plucked { dice.log_between(1.5, 6.0) } else { dice.log_between(2.5, 40.0) },
+            cutoff: if plucked {
+                dice.log_between(1.5, 6.0)
+            } else {
+                dice.log_between(2.5, 40.0)
+            },
             resonance: if matches!(patch, Acid | Wobble) {
                 dice.between(2.0, 7.0)
             } else {
                 dice.log_between(0.6, 1.6)
             },
             sweep: (
-                if plucked { dice.between(1.5, 4.0) } else { dice.spread(1.5) },
+                if plucked {
+                    dice.between(1.5, 4.0)
+                } else {
+                    dice.spread(1.5)
+                },
                 dice.log_between(0.04, 0.5),
             ),
-            wobble: if patch == Wobble { dice.pick(&[1.0, 2.0, 3.0, 4.0]) } else { 0.0 },
-            thump: if patch == Boom { dice.between(2.0, 10.0) } else { 0.0 },
-            attack: if patch == Pad { dice.log_between(0.05, 0.5) } else { 0.004 },
+            wobble: if patch == Wobble {
+                dice.pick(&[1.0, 2.0, 3.0, 4.0])
+            } else {
+                0.0
+            },
+            thump: if patch == Boom {
+                dice.between(2.0, 10.0)
+            } else {
+                0.0
+            },
+            attack: if patch == Pad {
+                dice.log_between(0.05, 0.5)
+            } else {
+                0.004
+            },
             decay: if matches!(patch, Pluck | Tine | Boom | Clang) {
                 dice.log_between(0.3, 1.8)
             } else {
@@ -116,7 +140,11 @@ impl Synth {
     /// One cycle, with the harmonics that fit under the Nyquist frequency.
     fn wavetable(&self, cycles_per_sample: f32) -> [f32; TABLE] {
         let (mut table, sine) = ([0.0; TABLE], &*SINE);
-        let audible = self.harmonics.iter().zip(1..).take((0.47 / cycles_per_sample) as usize);
+        let audible = self
+            .harmonics
+            .iter()
+            .zip(1..)
+            .take((0.47 / cycles_per_sample) as usize);
         for (&level, number) in audible.filter(|(level, _)| **level > 1e-3) {
             for (index, value) in table[..TABLE / 2].iter_mut().enumerate() {
                 *value += level * sine[index * number % TABLE];
@@ -132,8 +160,11 @@ impl Synth {
     pub fn tone(&self, key: i32, length: usize, stage: Stage, dice: &mut Dice) -> Vec<f32> {
         let frequency = hertz(key as f32) / stage.rate;
         let (table, sine) = (self.wavetable(frequency), &*SINE);
-        let mut oscillators: Vec<_> =
-            self.detunes.iter().map(|detune| (dice.seed() as u32, (detune / 12.0).exp2())).collect();
+        let mut oscillators: Vec<_> = self
+            .detunes
+            .iter()
+            .map(|detune| (dice.seed() as u32, (detune / 12.0).exp2()))
+            .collect();
         let (mut filter, mut modulator, mut level) = (Filter::default(), 0u32, 0.0);
         let mut tone = vec![0.0; length];
         for (number, block) in tone.chunks_mut(BLOCK).enumerate() {
@@ -148,15 +179,18 @@ impl Synth {
                     let mut index = (*phase >> 20) as usize;
                     if depth > 0.0 {
                         modulator = modulator.wrapping_add(modulator_step);
-                        index =
-                            index.wrapping_add_signed((depth * sine[(modulator >> 20) as usize]) as isize);
+                        index = index.wrapping_add_signed(
+                            (depth * sine[(modulator >> 20) as usize]) as isize,
+                        );
                     }
                     *sample += table[index % TABLE];
                 }
             }
-            let octaves = self.sweep.0 * opening + 1.5 * (TAU * self.wobble * time / stage.beat).sin();
+            let octaves =
+                self.sweep.0 * opening + 1.5 * (TAU * self.wobble * time / stage.beat).sin();
             filter.tune(frequency * self.cutoff * octaves.exp2(), self.resonance);
-            let ramp = ((time / self.attack).min(1.0) * (-time / self.decay).exp() - level) / BLOCK as f32;
+            let ramp =
+                ((time / self.attack).min(1.0) * (-time / self.decay).exp() - level) / BLOCK as f32;
             for sample in block {
                 level += ramp;
                 *sample = filter.low(*sample) * level;
@@ -174,11 +208,21 @@ mod tests {
 
     #[test]
     fn pitched_patches_sound_the_a_below_middle_c_at_220_hz() {
-        let stage = Stage { fonts: &[], rate: 16_000.0, beat: 0.5 };
-        for patch in [Saw, Square, Supersaw, Pad, Pluck, Acid, Reese, Wobble, Sub, Boom, Organ, Tine, Fm] {
+        let stage = Stage {
+            fonts: &[],
+            rate: 16_000.0,
+            beat: 0.5,
+        };
+        for patch in [
+            Saw, Square, Supersaw, Pad, Pluck, Acid, Reese, Wobble, Sub, Boom, Organ, Tine, Fm,
+        ] {
             let mut dice = Dice::new(patch as u64);
             let tone = Synth::draw(patch, &mut dice).tone(57, 8000, stage, &mut dice);
-            let allowed = if matches!(patch, Supersaw | Pad | Reese | Wobble) { 45 } else { 15 };
+            let allowed = if matches!(patch, Supersaw | Pad | Reese | Wobble) {
+                45
+            } else {
+                15
+            };
             let cents = cents_off(&tone, stage.rate, 220.0);
             assert!(cents.abs() <= allowed, "{patch:?} is {cents} cents off");
         }

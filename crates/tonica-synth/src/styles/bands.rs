@@ -6,8 +6,20 @@ use super::{Layer, Line};
 use crate::sound::Palette;
 use crate::sound::palettes::*;
 
-const fn layer(chance: f32, line: Line, palette: &'static Palette, register: i32, level_db: f32) -> Layer {
-    Layer { chance, line, palette, register, level_db }
+const fn layer(
+    chance: f32,
+    line: Line,
+    palette: &'static Palette,
+    register: i32,
+    level_db: f32,
+) -> Layer {
+    Layer {
+        chance,
+        line,
+        palette,
+        register,
+        level_db,
+    }
 }
 
 const SINGER: Layer = layer(0.85, Tune(&SONG), &VOICE, 55, 2.0);

@@ -92,7 +92,12 @@ pub(crate) const SONG: Manner = Manner {
     blues: 0.07,
     rests: 0.12,
 };
-pub(super) const BELTED: Manner = Manner { chord_pull: 2.2, blues: 0.35, rests: 0.2, ..SONG };
+pub(super) const BELTED: Manner = Manner {
+    chord_pull: 2.2,
+    blues: 0.35,
+    rests: 0.2,
+    ..SONG
+};
 pub(super) const HOOK: Manner = Manner {
     lengths: &[1, 1, 2, 2, 2, 3, 3, 3, 4, 6],
     plans: "a a ab aaab abac",
@@ -103,8 +108,12 @@ pub(super) const HOOK: Manner = Manner {
     rests: 0.05,
     ..SONG
 };
-pub(super) const FILLS: Manner =
-    Manner { lengths: &[1, 2, 2, 4, 4, 8], repetition: 0.2, rests: 0.45, ..SONG };
+pub(super) const FILLS: Manner = Manner {
+    lengths: &[1, 2, 2, 4, 4, 8],
+    repetition: 0.2,
+    rests: 0.45,
+    ..SONG
+};
 pub(super) const LICKS: Manner = Manner {
     lengths: &[1, 1, 2, 2, 2, 2, 4, 6],
     plans: "abcdef aabcde",

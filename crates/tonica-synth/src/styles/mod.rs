@@ -113,7 +113,9 @@ impl FromStr for Style {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let known = Self::ALL.into_iter().find(|style| style.name().eq_ignore_ascii_case(name.trim()));
+        let known = Self::ALL
+            .into_iter()
+            .find(|style| style.name().eq_ignore_ascii_case(name.trim()));
         known.ok_or_else(|| Error::UnknownStyle(name.to_owned()))
     }
 }

@@ -15,7 +15,10 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(version: u8) -> Self {
-        Self { version, has_syncsafe_sizes: version == 4 }
+        Self {
+            version,
+            has_syncsafe_sizes: version == 4,
+        }
     }
 
     pub fn key_id(self) -> &'static [u8] {
@@ -31,14 +34,27 @@ impl Layout {
     }
 
     pub fn key_frame(self, key: &str) -> Vec<u8> {
-        self.frame(&[self.key_id(), &[0; 6]].concat(), &[b"\0", key.as_bytes()].concat())
+        self.frame(
+            &[self.key_id(), &[0; 6]].concat(),
+            &[b"\0", key.as_bytes()].concat(),
+        )
     }
 
     /// A frame with the ID and flags of `header`.
     pub fn frame(self, header: &[u8], body: &[u8]) -> Vec<u8> {
         let (len, id) = (body.len() as u32, self.id_len());
-        let size = if self.has_syncsafe_sizes { to_syncsafe(len.into()) } else { len.to_be_bytes() };
-        [&header[..id], &size[4 - id..], &header[2 * id..self.header_len()], body].concat()
+        let size = if self.has_syncsafe_sizes {
+            to_syncsafe(len.into())
+        } else {
+            len.to_be_bytes()
+        };
+        [
+            &header[..id],
+            &size[4 - id..],
+            &header[2 * id..self.header_len()],
+            body,
+        ]
+        .concat()
     }
 
     /// The length of an ID, and of the size after it.
@@ -49,7 +65,11 @@ impl Layout {
     fn frame_len(self, bytes: &[u8]) -> Option<usize> {
         let (header, rest) = bytes.split_at_checked(self.header_len())?;
         let size = &header[self.id_len()..2 * self.id_len()];
-        let size = if self.has_syncsafe_sizes { from_syncsafe(size)? } else { big_endian(size) as usize };
+        let size = if self.has_syncsafe_sizes {
+            from_syncsafe(size)?
+        } else {
+            big_endian(size) as usize
+        };
         // Some taggers leave IDs of version 2.2 in later versions, with a NUL for the fourth letter.
         (is_printable(&header[..3]) && size <= rest.len()).then(|| header.len() + size)
     }
@@ -66,13 +86,20 @@ impl Layout {
 }
 
 /// The frames from `start` on. Padding or junk may follow them.
-pub(super) fn list(body: &[u8], start: usize, version: u8) -> Result<(Layout, Vec<Range<usize>>), Error> {
+pub(super) fn list(
+    body: &[u8],
+    start: usize,
+    version: u8,
+) -> Result<(Layout, Vec<Range<usize>>), Error> {
     let is_padding = |bytes: &[u8]| bytes.iter().all(|&byte| byte == 0);
     let mut layout = Layout::new(version);
     let (mut frames, mut end) = layout.frames(body, start)?;
     if version == 4 && !is_padding(&body[end..]) {
         // Old iTunes wrote version 2.4 with the plain sizes of 2.3.
-        let plain = Layout { version, has_syncsafe_sizes: false };
+        let plain = Layout {
+            version,
+            has_syncsafe_sizes: false,
+        };
         let (plain_frames, plain_end) = plain.frames(body, start)?;
         if is_padding(&body[plain_end..]) || plain_frames.len() > frames.len() {
             (layout, frames, end) = (plain, plain_frames, plain_end);
@@ -80,10 +107,13 @@ pub(super) fn list(body: &[u8], start: usize, version: u8) -> Result<(Layout, Ve
     }
     // Every reader stops at padding, but some search on through junk.
     let rest = &body[end..];
-    let hides_key =
-        rest.windows(layout.id_len()).any(|id| id == layout.key_id() || id == layout.user_text_id());
+    let hides_key = rest
+        .windows(layout.id_len())
+        .any(|id| id == layout.key_id() || id == layout.user_text_id());
     if hides_key && !rest.starts_with(&[0; 4]) {
-        return Err(Error::Damaged("a broken part of its ID3 tag may hold a key"));
+        return Err(Error::Damaged(
+            "a broken part of its ID3 tag may hold a key",
+        ));
     }
     Ok((layout, frames))
 }

@@ -24,34 +24,66 @@ pub(super) fn rewrite(
     let is_unsynchronised = flag(0, 0x02) || (layout.version == 4 && tag_is_unsynchronised);
     let is_key = raw.starts_with(layout.key_id());
     if is_key && is_packed {
-        return Err(Error::Unsupported("a compressed or encrypted ID3 key frame"));
+        return Err(Error::Unsupported(
+            "a compressed or encrypted ID3 key frame",
+        ));
     }
     if !is_key && (is_packed || !raw.starts_with(layout.user_text_id())) {
         survey.keep(raw);
         return Ok(None);
     }
 
-    let mut body = if is_unsynchronised { unsync::decode(stored) } else { stored.to_vec() };
+    let mut body = if is_unsynchronised {
+        unsync::decode(stored)
+    } else {
+        stored.to_vec()
+    };
     let extras = usize::from(is_grouped) + 4 * usize::from(has_length);
     // A frame too short for even its encoding is blank.
     body.resize(body.len().max(extras + 1), 0);
     let (encoding, content) = (body[extras], &body[extras + 1..]);
     let nul = &[0, 0][..if matches!(encoding, 1 | 2) { 2 } else { 1 }];
-    let name_len = if is_key { Some(0) } else { key_name_len(encoding, nul, content) };
+    let name_len = if is_key {
+        Some(0)
+    } else {
+        key_name_len(encoding, nul, content)
+    };
     let Some((name, value)) = name_len.map(|len| content.split_at(len)) else {
         survey.keep(raw);
         return Ok(None);
     };
-    if !survey.is_stale(Role::main_if(is_key && is_home), &decode(encoding, value), raw) {
+    if !survey.is_stale(
+        Role::main_if(is_key && is_home),
+        &decode(encoding, value),
+        raw,
+    ) {
         return Ok(None);
     }
 
     let terminator = if value.ends_with(nul) { nul } else { &[] };
     let encoding = if encoding > 3 { 0 } else { encoding };
-    let data = [&[encoding], name, &encode(encoding, value, &survey.fields.text), terminator].concat();
+    let data = [
+        &[encoding],
+        name,
+        &encode(encoding, value, &survey.fields.text),
+        terminator,
+    ]
+    .concat();
     let length = to_syncsafe::<4>(data.len() as u64);
-    let body = [&body[..usize::from(is_grouped)], if has_length { &length } else { &[] }, &data].concat();
-    Ok(Some(layout.frame(header, &if is_unsynchronised { unsync::encode(&body) } else { body })))
+    let body = [
+        &body[..usize::from(is_grouped)],
+        if has_length { &length } else { &[] },
+        &data,
+    ]
+    .concat();
+    Ok(Some(layout.frame(
+        header,
+        &if is_unsynchronised {
+            unsync::encode(&body)
+        } else {
+            body
+        },
+    )))
 }
 
 /// The length of a `TXXX` frame's description with its terminator, if it names a key.
@@ -68,8 +100,20 @@ fn is_big_endian(encoding: u8, text: &[u8]) -> bool {
 fn decode(encoding: u8, text: &[u8]) -> String {
     match encoding {
         1 | 2 => {
-            let unit = if is_big_endian(encoding, text) { u16::from_be_bytes } else { u16::from_le_bytes };
-            String::from_utf16_lossy(&text.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+            let unit = if is_big_endian(encoding, text) {
+                u16::from_be_bytes
+            } else {
+                u16::from_le_bytes
+            };
+            String::from_utf16_lossy(
+                &text
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(unit)
+                    .collect::<Vec<_>>(),
+            )
         }
         3 => String::from_utf8_lossy(text).into_owned(),
         _ => text.iter().copied().map(char::from).collect(),
@@ -81,6 +125,15 @@ fn encode(encoding: u8, old: &[u8], key: &str) -> Vec<u8> {
     if !matches!(encoding, 1 | 2) {
         return key.into();
     }
-    let bytes = if is_big_endian(encoding, old) { u16::to_be_bytes } else { u16::to_le_bytes };
-    (encoding == 1).then_some(0xfeff).into_iter().chain(key.encode_utf16()).flat_map(bytes).collect()
+    let bytes = if is_big_endian(encoding, old) {
+        u16::to_be_bytes
+    } else {
+        u16::to_le_bytes
+    };
+    (encoding == 1)
+        .then_some(0xfeff)
+        .into_iter()
+        .chain(key.encode_utf16())
+        .flat_map(bytes)
+        .collect()
 }

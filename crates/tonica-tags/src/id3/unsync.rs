@@ -10,7 +10,11 @@ pub(super) fn encode(plain: &[u8]) -> Vec<u8> {
     let mut stored = Vec::with_capacity(plain.len());
     for (at, &byte) in plain.iter().enumerate() {
         stored.push(byte);
-        if byte == 0xff && plain.get(at + 1).is_none_or(|&next| next == 0 || next >= 0xe0) {
+        if byte == 0xff
+            && plain
+                .get(at + 1)
+                .is_none_or(|&next| next == 0 || next >= 0xe0)
+        {
             stored.push(0);
         }
     }

@@ -19,7 +19,9 @@ pub(super) struct Atom {
 impl Atom {
     /// The end of the last child. QuickTime puts a terminator after it.
     pub fn children_end(&self) -> u64 {
-        self.children.last().map_or(self.body, |child| child.range.end)
+        self.children
+            .last()
+            .map_or(self.body, |child| child.range.end)
     }
 
     pub fn child(&self, name: &[u8; 4]) -> Option<&Atom> {
@@ -44,7 +46,12 @@ pub(super) fn top_level(source: Source, trailers: &mut Trailers) -> Result<Vec<A
 }
 
 /// Reads the atom at the start of `room`.
-fn read(source: Source, room: Range<u64>, parent: &[u8; 4], count: &mut usize) -> Result<Atom, Error> {
+fn read(
+    source: Source,
+    room: Range<u64>,
+    parent: &[u8; 4],
+    count: &mut usize,
+) -> Result<Atom, Error> {
     *count += 1;
     limit_parts(*count)?;
     let head = source.peek::<16>(room.start)?;
@@ -71,9 +78,20 @@ fn read(source: Source, room: Range<u64>, parent: &[u8; 4], count: &mut usize) -
     if range.end < body || range.end > room.end {
         return Err(Error::CUT);
     }
-    let mut atom = Atom { name, range, body, has_wide_size: header == 16, children: Vec::new() };
+    let mut atom = Atom {
+        name,
+        range,
+        body,
+        has_wide_size: header == 16,
+        children: Vec::new(),
+    };
     while is_container(parent, &name) && atom.children_end() + 8 <= atom.range.end {
-        atom.children.push(read(source, atom.children_end()..atom.range.end, &name, count)?);
+        atom.children.push(read(
+            source,
+            atom.children_end()..atom.range.end,
+            &name,
+            count,
+        )?);
     }
     Ok(atom)
 }

@@ -22,10 +22,16 @@ const NO_FLAGS: &[u8] = &[0; 4];
 /// Visits the atoms, and returns where they end.
 pub(crate) fn walk(survey: &mut Survey, trailers: &mut Trailers) -> Result<u64, Error> {
     let top = atom::top_level(survey.source, trailers)?;
-    let moov = match top.iter().filter(|atom| &atom.name == b"moov").collect::<Vec<_>>()[..] {
+    let moov = match top
+        .iter()
+        .filter(|atom| &atom.name == b"moov")
+        .collect::<Vec<_>>()[..]
+    {
         [moov] => moov,
         [] => {
-            return Err(Error::Damaged("its index is missing, as after an unfinished download or recording"));
+            return Err(Error::Damaged(
+                "its index is missing, as after an unfinished download or recording",
+            ));
         }
         _ => return Err(Error::Damaged("it has more than one index")),
     };
@@ -47,12 +53,16 @@ fn visit<'a>(
     home: Option<&[&[u8; 4]]>,
     tables: &mut Vec<&'a Atom>,
 ) -> Result<i64, Error> {
-    if let Some(handler) = atom.child(b"hdlr").filter(|_| home.is_some() && &atom.name == b"meta")
+    if let Some(handler) = atom
+        .child(b"hdlr")
+        .filter(|_| home.is_some() && &atom.name == b"meta")
         && survey.source.peek(handler.body + 8)? != *b"mdir"
     {
         return Err(Error::Unsupported("MP4 whose tags are not in iTunes' form"));
     }
-    let next = home.and_then(|path| furthest(atom, path)).map(|(child, _)| child.range.start);
+    let next = home
+        .and_then(|path| furthest(atom, path))
+        .map(|(child, _)| child.range.start);
     let (mut growth, mut has_main) = (0, false);
     for child in &atom.children {
         if next == Some(child.range.start) {
@@ -75,7 +85,10 @@ fn visit<'a>(
     if let Some(path) = home.filter(|_| next.is_none() && !has_main) {
         let lacks_handler = &atom.name == b"meta" && atom.child(b"hdlr").is_none();
         let handler = if lacks_handler { HANDLER } else { &[] };
-        growth += survey.replace(end..end, [handler, &new_item(path, &survey.fields.text)].concat());
+        growth += survey.replace(
+            end..end,
+            [handler, &new_item(path, &survey.fields.text)].concat(),
+        );
     }
     resize(survey, atom, growth)
 }
@@ -83,18 +96,30 @@ fn visit<'a>(
 /// The first child from which the most of `path` exists, and how much that is.
 fn furthest<'a>(atom: &'a Atom, path: &[&[u8; 4]]) -> Option<(&'a Atom, usize)> {
     let (&name, rest) = path.split_first()?;
-    let with_depth = |child| (child, 1 + furthest(child, rest).map_or(0, |(_, depth)| depth));
+    let with_depth = |child| {
+        (
+            child,
+            1 + furthest(child, rest).map_or(0, |(_, depth)| depth),
+        )
+    };
     let named = atom.children.iter().filter(|child| &child.name == name);
-    named.map(with_depth).min_by_key(|&(_, depth)| Reverse(depth))
+    named
+        .map(with_depth)
+        .min_by_key(|&(_, depth)| Reverse(depth))
 }
 
 /// The name of `atom`, if it is a freeform item that holds a key.
 fn key_name(survey: &Survey, atom: &Atom) -> Result<Option<Vec<u8>>, Error> {
-    let (b"----", Some(namespace), Some(name)) = (&atom.name, atom.child(b"mean"), atom.child(b"name"))
+    let (b"----", Some(namespace), Some(name)) =
+        (&atom.name, atom.child(b"mean"), atom.child(b"name"))
     else {
         return Ok(None);
     };
-    let text = |atom: &Atom| survey.source.read(atom.range.end.min(atom.body + 4)..atom.range.end);
+    let text = |atom: &Atom| {
+        survey
+            .source
+            .read(atom.range.end.min(atom.body + 4)..atom.range.end)
+    };
     let name = text(name)?;
     Ok((text(namespace)?.eq_ignore_ascii_case(NAMESPACE) && is_key_name(&name)).then_some(name))
 }
@@ -103,12 +128,19 @@ fn key_item(survey: &mut Survey, item: &Atom, role: Role) -> Result<i64, Error> 
     let mut growth = 0;
     for value in item.children.iter().filter(|child| &child.name == b"data") {
         let raw = survey.source.read(value.body..value.range.end)?;
-        if survey.is_stale(role, &String::from_utf8_lossy(raw.get(8..).unwrap_or_default()), &raw) {
+        if survey.is_stale(
+            role,
+            &String::from_utf8_lossy(raw.get(8..).unwrap_or_default()),
+            &raw,
+        ) {
             growth += survey.replace(value.range.clone(), data(&survey.fields.text));
         }
     }
     if role == Role::Main && item.child(b"data").is_none() {
-        growth += survey.replace(item.children_end()..item.children_end(), data(&survey.fields.text));
+        growth += survey.replace(
+            item.children_end()..item.children_end(),
+            data(&survey.fields.text),
+        );
     }
     resize(survey, item, growth)
 }
@@ -120,11 +152,17 @@ fn data(key: &str) -> Vec<u8> {
 
 /// The key's item inside the atoms of `path`.
 fn new_item(path: &[&[u8; 4]], key: &str) -> Vec<u8> {
-    let (namespace, name) = (encode(b"mean", &[NO_FLAGS, NAMESPACE]), encode(b"name", &[NO_FLAGS, MAIN]));
-    path.iter().rfold(encode(b"----", &[&namespace, &name, &data(key)]), |inner, &name| match name {
-        b"meta" => encode(name, &[NO_FLAGS, HANDLER, &inner]),
-        _ => encode(name, &[&inner]),
-    })
+    let (namespace, name) = (
+        encode(b"mean", &[NO_FLAGS, NAMESPACE]),
+        encode(b"name", &[NO_FLAGS, MAIN]),
+    );
+    path.iter().rfold(
+        encode(b"----", &[&namespace, &name, &data(key)]),
+        |inner, &name| match name {
+            b"meta" => encode(name, &[NO_FLAGS, HANDLER, &inner]),
+            _ => encode(name, &[&inner]),
+        },
+    )
 }
 
 fn resize(survey: &mut Survey, atom: &Atom, growth: i64) -> Result<i64, Error> {
@@ -133,7 +171,12 @@ fn resize(survey: &mut Survey, atom: &Atom, growth: i64) -> Result<i64, Error> {
     if growth != 0 && atom.has_wide_size {
         survey.replace(start + 8..start + 16, len.to_be_bytes());
     } else if growth != 0 {
-        survey.replace(start..start + 4, u32::try_from(len).map_err(|_| Error::NO_ROOM)?.to_be_bytes());
+        survey.replace(
+            start..start + 4,
+            u32::try_from(len)
+                .map_err(|_| Error::NO_ROOM)?
+                .to_be_bytes(),
+        );
     }
     Ok(growth)
 }

@@ -29,8 +29,16 @@ impl Shift {
     }
 
     fn moved(self, offset: u64) -> Result<u64, Error> {
-        let moved = if offset < self.from { offset } else { offset.saturating_add_signed(self.by) };
-        if self.width == 4 && moved > u32::MAX.into() { Err(Error::NO_ROOM) } else { Ok(moved) }
+        let moved = if offset < self.from {
+            offset
+        } else {
+            offset.saturating_add_signed(self.by)
+        };
+        if self.width == 4 && moved > u32::MAX.into() {
+            Err(Error::NO_ROOM)
+        } else {
+            Ok(moved)
+        }
     }
 }
 
@@ -43,7 +51,11 @@ pub(super) fn walk(
     growth: i64,
 ) -> Result<(), Error> {
     let source = survey.source;
-    let shift = Shift { width: if &table.name == b"stco" { 4 } else { 8 }, from: moov.range.end, by: growth };
+    let shift = Shift {
+        width: if &table.name == b"stco" { 4 } else { 8 },
+        from: moov.range.end,
+        by: growth,
+    };
     let start = table.body + 8;
     let entries = start..start + shift.width as u64 * big_endian(&source.peek::<4>(start - 4)?);
     if entries.end > table.range.end {
@@ -53,7 +65,8 @@ pub(super) fn walk(
     source.stream(entries.clone(), |block| {
         for offset in block.chunks_exact(shift.width).map(big_endian) {
             let media = top.get(top.partition_point(|atom| atom.range.end < offset));
-            let Some(media) = media.filter(|atom| &atom.name == b"mdat" && atom.body <= offset) else {
+            let Some(media) = media.filter(|atom| &atom.name == b"mdat" && atom.body <= offset)
+            else {
                 return Err(Error::Damaged("its index points outside its audio"));
             };
             shift.moved(offset)?;
@@ -64,7 +77,10 @@ pub(super) fn walk(
     })?;
     survey.keep_range(entries.end..table.range.end)?;
     if growth != 0 {
-        survey.edits.push(Edit { range: entries, change: Change::Offsets(shift) });
+        survey.edits.push(Edit {
+            range: entries,
+            change: Change::Offsets(shift),
+        });
     }
     Ok(())
 }

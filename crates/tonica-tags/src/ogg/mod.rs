@@ -21,7 +21,11 @@ pub(crate) fn walk(survey: &mut Survey, start: u64, trailers: &Trailers) -> Resu
         _ if first.flags & FIRST == 0 || first.checksum_error != 0 => return Err(BAD_HEADERS),
         data if data.starts_with(b"\x01vorbis") => b"\x03vorbis",
         data if data.starts_with(b"OpusHead") => b"OpusTags",
-        _ => return Err(Error::Unsupported("Ogg with anything but Vorbis or Opus in it")),
+        _ => {
+            return Err(Error::Unsupported(
+                "Ogg with anything but Vorbis or Opus in it",
+            ));
+        }
     };
     survey.keep(&first.encode());
     let run = Run::read(survey.source, &first, start + first.len())?;
@@ -43,17 +47,31 @@ pub(crate) fn walk(survey: &mut Survey, start: u64, trailers: &Trailers) -> Resu
         if !is_unbroken && end < trailers.start() {
             return Err(Error::Damaged("its Ogg pages break off before the end"));
         }
-        survey.edits.push(Edit { range: run.range.end..end, change: Change::PageNumbers(added_pages) });
+        survey.edits.push(Edit {
+            range: run.range.end..end,
+            change: Change::PageNumbers(added_pages),
+        });
     }
     Ok(end)
 }
 
-pub(crate) fn renumber(source: Source, range: Range<u64>, by: i32, out: &mut dyn Write) -> Result<(), Error> {
+pub(crate) fn renumber(
+    source: Source,
+    range: Range<u64>,
+    by: i32,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
     let mut at = range.start;
     while at < range.end {
         let page = Page::read(source, at)?.ok_or(Error::Changed)?;
         at += page.len();
-        out.write_all(&Page { number: page.number.wrapping_add_signed(by), ..page }.encode())?;
+        out.write_all(
+            &Page {
+                number: page.number.wrapping_add_signed(by),
+                ..page
+            }
+            .encode(),
+        )?;
     }
     Ok(())
 }
@@ -67,7 +85,13 @@ fn later_pages(survey: &mut Survey, run: &Run) -> Result<(u64, bool), Error> {
         }
         at += page.len();
         has_ended = page.flags & LAST != 0;
-        survey.keep(&Page { number: page.number.wrapping_sub(run.rest.number), ..page }.encode());
+        survey.keep(
+            &Page {
+                number: page.number.wrapping_sub(run.rest.number),
+                ..page
+            }
+            .encode(),
+        );
     }
     let is_cut_off = survey.source.peek(at)? == *b"OggS\0";
     Ok((at, has_ended || is_cut_off))
@@ -90,7 +114,9 @@ impl Run {
             at += page.len();
             count += 1;
             if page.serial != first.serial {
-                return Err(Error::Unsupported("Ogg with several streams at once, such as video"));
+                return Err(Error::Unsupported(
+                    "Ogg with several streams at once, such as video",
+                ));
             }
             let is_next = page.number == first.number.wrapping_add(count as u32);
             let has_audio = !matches!(page.granule, 0 | NO_GRANULE);
@@ -98,21 +124,32 @@ impl Run {
                 return Err(BAD_HEADERS);
             }
             let last_segment = page.lacing.iter().position(|&len| len < 255);
-            let lacing: Vec<_> =
-                page.lacing.drain(..last_segment.map_or(page.lacing.len(), |it| it + 1)).collect();
+            let lacing: Vec<_> = page
+                .lacing
+                .drain(..last_segment.map_or(page.lacing.len(), |it| it + 1))
+                .collect();
             packet.extend(page.data.drain(..data_len(&lacing)));
             limit_parts(count)?;
             limit_bytes(packet.len() as u64)?;
             if last_segment.is_some() {
-                return Ok(Self { range: start..at, count, packet, rest: page });
+                return Ok(Self {
+                    range: start..at,
+                    count,
+                    packet,
+                    rest: page,
+                });
             }
         }
     }
 
     /// Spreads `packet` over as many pages as before if it can, so that the audio pages keep their numbers.
     fn paginate(&self, packet: &[u8]) -> Vec<Vec<u8>> {
-        let lacing =
-            [&vec![255; packet.len() / 255][..], &[(packet.len() % 255) as u8], &self.rest.lacing].concat();
+        let lacing = [
+            &vec![255; packet.len() / 255][..],
+            &[(packet.len() % 255) as u8],
+            &self.rest.lacing,
+        ]
+        .concat();
         let count = self.count.clamp(lacing.len().div_ceil(255), lacing.len());
         let first_number = self.rest.number.wrapping_sub(self.count as u32 - 1);
         let mut data = packet.iter().chain(&self.rest.data).copied();
@@ -120,8 +157,16 @@ impl Run {
         let page = |index: usize| {
             let (before, lacing) = lacing[..boundary(index + 1)].split_at(boundary(index));
             Page {
-                flags: if before.last() == Some(&255) { CONTINUED } else { 0 },
-                granule: if lacing.iter().all(|&len| len == 255) { NO_GRANULE } else { 0 },
+                flags: if before.last() == Some(&255) {
+                    CONTINUED
+                } else {
+                    0
+                },
+                granule: if lacing.iter().all(|&len| len == 255) {
+                    NO_GRANULE
+                } else {
+                    0
+                },
                 number: first_number.wrapping_add(index as u32),
                 data: data.by_ref().take(data_len(lacing)).collect(),
                 lacing: lacing.to_vec(),

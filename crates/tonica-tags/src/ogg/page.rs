@@ -16,7 +16,10 @@ pub(super) const NO_GRANULE: u64 = u64::MAX;
 const SIGNATURE: &[u8] = b"OggS\0";
 const HEADER: usize = 27;
 const CHECKSUM: Range<usize> = 22..26;
-static CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&Algorithm { xorout: 0, ..CRC_32_CKSUM });
+static CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&Algorithm {
+    xorout: 0,
+    ..CRC_32_CKSUM
+});
 
 pub(super) struct Page {
     pub flags: u8,
@@ -59,9 +62,22 @@ impl Page {
 
     pub fn encode(&self) -> Vec<u8> {
         let (serial, number) = (self.serial.to_le_bytes(), self.number.to_le_bytes());
-        let head =
-            [SIGNATURE, &[self.flags], &self.granule.to_le_bytes(), &serial, &number, &[0; 4]].concat();
-        let mut bytes = [&head[..], &[self.lacing.len() as u8], &self.lacing, &self.data].concat();
+        let head = [
+            SIGNATURE,
+            &[self.flags],
+            &self.granule.to_le_bytes(),
+            &serial,
+            &number,
+            &[0; 4],
+        ]
+        .concat();
+        let mut bytes = [
+            &head[..],
+            &[self.lacing.len() as u8],
+            &self.lacing,
+            &self.data,
+        ]
+        .concat();
         let checksum = CRC.checksum(&bytes) ^ self.checksum_error;
         bytes[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
         bytes

@@ -29,7 +29,10 @@ fn copy_extended(from: &File, to: &File) -> io::Result<()> {
         }
     }
     for name in from.list_xattr()? {
-        if_allowed(from.get_xattr(&name).and_then(|value| to.set_xattr(&name, &value.unwrap_or_default())))?;
+        if_allowed(
+            from.get_xattr(&name)
+                .and_then(|value| to.set_xattr(&name, &value.unwrap_or_default())),
+        )?;
     }
     Ok(())
 }

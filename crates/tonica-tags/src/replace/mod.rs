@@ -54,7 +54,9 @@ fn temporary(folder: &Path, original: &Path, is_locked: bool) -> Result<NamedTem
         let _ = fs::remove_file(folder.join(format!("{stem}.tmp")));
         builder.rand_bytes(0);
     }
-    builder.tempfile_in(folder).map_err(|error| Error::Folder(error.kind().into()))
+    builder
+        .tempfile_in(folder)
+        .map_err(|error| Error::Folder(error.kind().into()))
 }
 
 fn fill(
@@ -71,12 +73,20 @@ fn fill(
     copy.sync_all()?;
 
     // The copy is parsed afresh, with no knowledge of the edits.
-    let after = Survey::thorough(Source::new(copy)?, fields.clone()).map_err(|error| match error {
-        Error::Io(_) => error,
-        _ => Error::CheckFailed,
-    })?;
+    let after =
+        Survey::thorough(Source::new(copy)?, fields.clone()).map_err(|error| match error {
+            Error::Io(_) => error,
+            _ => Error::CheckFailed,
+        })?;
     let is_sound = after.fingerprint() == before.fingerprint()
         && after.edits.is_empty()
-        && after.fields.found().is_some_and(|found| found.text == fields.text);
-    if is_sound { Ok(()) } else { Err(Error::CheckFailed) }
+        && after
+            .fields
+            .found()
+            .is_some_and(|found| found.text == fields.text);
+    if is_sound {
+        Ok(())
+    } else {
+        Err(Error::CheckFailed)
+    }
 }

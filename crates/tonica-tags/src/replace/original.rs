@@ -21,10 +21,15 @@ pub(crate) struct Original<'a> {
 impl<'a> Original<'a> {
     pub fn claim(path: &'a Path) -> Result<Self, Error> {
         // Nothing is written through this handle. A rename needs no right to the file, so it is asked for here.
-        let file = File::options().read(true).write(true).open(path).map_err(|error| match error.kind() {
-            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Error::ReadOnly,
-            _ => error.into(),
-        })?;
+        let file =
+            File::options()
+                .read(true)
+                .write(true)
+                .open(path)
+                .map_err(|error| match error.kind() {
+                    ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Error::ReadOnly,
+                    _ => error.into(),
+                })?;
         let at_first = file.metadata()?;
         // The superuser can open anything.
         if at_first.permissions().readonly() {
@@ -38,7 +43,12 @@ impl<'a> Original<'a> {
             Err(TryLockError::WouldBlock) => return Err(Error::Busy),
             outcome => outcome.is_ok(),
         };
-        let original = Self { path, file, at_first, is_locked };
+        let original = Self {
+            path,
+            file,
+            at_first,
+            is_locked,
+        };
         // The last holder of the lock may have replaced the file since it was opened.
         original.ensure_unchanged()?;
         Ok(original)
@@ -49,7 +59,8 @@ impl<'a> Original<'a> {
     }
 
     pub fn ensure_unchanged(&self) -> Result<(), Error> {
-        let is_same = is_at(&self.file, self.path)? && stamp(&self.file.metadata()?) == stamp(&self.at_first);
+        let is_same =
+            is_at(&self.file, self.path)? && stamp(&self.file.metadata()?) == stamp(&self.at_first);
         if is_same { Ok(()) } else { Err(Error::Changed) }
     }
 }
@@ -73,6 +84,11 @@ fn stamp(metadata: &Metadata) -> impl PartialEq + use<> {
     let stamp = (metadata.len(), metadata.modified().ok());
     // Some taggers put the modification time back, which they cannot do with this one.
     #[cfg(unix)]
-    let stamp = (stamp, metadata.ctime(), metadata.ctime_nsec(), metadata.nlink());
+    let stamp = (
+        stamp,
+        metadata.ctime(),
+        metadata.ctime_nsec(),
+        metadata.nlink(),
+    );
     stamp
 }

@@ -9,8 +9,14 @@ use tonica_key::Notation;
 use super::*;
 use crate::edit::apply;
 
-const FILES: [&str; 6] =
-    ["serato.mp3", "serato.flac", "shrinks.opus", "index-first.m4a", "odd.wav", "bare.aiff"];
+const FILES: [&str; 6] = [
+    "serato.mp3",
+    "serato.flac",
+    "shrinks.opus",
+    "index-first.m4a",
+    "odd.wav",
+    "bare.aiff",
+];
 
 struct Scene {
     folder: TempDir,
@@ -25,7 +31,12 @@ impl Scene {
         let path = folder.path().join(name);
         let original = fs::read(Path::new("tests/fixtures/before").join(name)).unwrap();
         fs::write(&path, &original).unwrap();
-        Self { folder, path, original, fields: Fields::writing("F#m".parse().unwrap(), Notation::Short) }
+        Self {
+            folder,
+            path,
+            original,
+            fields: Fields::writing("F#m".parse().unwrap(), Notation::Short),
+        }
     }
 
     fn tagged(&self) -> Vec<u8> {
@@ -34,7 +45,9 @@ impl Scene {
 
     /// Tags the file, with `meddle` run once the copy is written.
     fn tag_while(&self, meddle: impl FnOnce()) -> Result<(), Error> {
-        replace(&self.path, &self.fields, |source, edits, out| apply(source, edits, out).map(|()| meddle()))
+        replace(&self.path, &self.fields, |source, edits, out| {
+            apply(source, edits, out).map(|()| meddle())
+        })
     }
 
     fn assert_only_file_is(&self, content: &[u8]) {
@@ -73,7 +86,9 @@ fn a_disk_that_fills_after_any_byte_leaves_the_original() {
         };
         let tagged = scene.tagged();
         for room in 0..tagged.len() {
-            assert!(matches!(tag(room), Err(Error::Io(error)) if error.kind() == io::ErrorKind::StorageFull));
+            assert!(
+                matches!(tag(room), Err(Error::Io(error)) if error.kind() == io::ErrorKind::StorageFull)
+            );
             scene.assert_only_file_is(&scene.original);
         }
         tag(tagged.len()).unwrap();
@@ -90,8 +105,14 @@ fn the_check_catches_a_wrong_copy() {
             copies.push([&tagged[..at], &[!tagged[at]], &tagged[at + 1..]].concat());
         }
         for copy in copies {
-            let outcome = replace(&scene.path, &scene.fields, |_, _, out| Ok(out.write_all(&copy)?));
-            assert!(matches!(outcome, Err(Error::CheckFailed)), "{:?}: {outcome:?}", scene.path);
+            let outcome = replace(&scene.path, &scene.fields, |_, _, out| {
+                Ok(out.write_all(&copy)?)
+            });
+            assert!(
+                matches!(outcome, Err(Error::CheckFailed)),
+                "{:?}: {outcome:?}",
+                scene.path
+            );
             scene.assert_only_file_is(&scene.original);
         }
     }
@@ -104,7 +125,9 @@ fn the_check_catches_chunk_offsets_that_were_not_moved() {
     let mut copy = scene.tagged();
     let at = table(&copy);
     copy[at + 3] += 1;
-    let outcome = replace(&scene.path, &scene.fields, |_, _, out| Ok(out.write_all(&copy)?));
+    let outcome = replace(&scene.path, &scene.fields, |_, _, out| {
+        Ok(out.write_all(&copy)?)
+    });
     assert!(matches!(outcome, Err(Error::CheckFailed)));
 }
 
@@ -112,7 +135,10 @@ fn the_check_catches_chunk_offsets_that_were_not_moved() {
 fn a_file_that_changes_meanwhile_is_left_to_its_other_writer() {
     let scene = Scene::new("serato.mp3");
     let longer = [&scene.original[..], b"more"].concat();
-    assert!(matches!(scene.tag_while(|| fs::write(&scene.path, &longer).unwrap()), Err(Error::Changed)));
+    assert!(matches!(
+        scene.tag_while(|| fs::write(&scene.path, &longer).unwrap()),
+        Err(Error::Changed)
+    ));
     scene.assert_only_file_is(&longer);
 
     let outcome = scene.tag_while(|| {
@@ -123,13 +149,18 @@ fn a_file_that_changes_meanwhile_is_left_to_its_other_writer() {
     assert!(matches!(outcome, Err(Error::Changed)));
     scene.assert_only_file_is(&scene.original);
 
-    assert!(matches!(scene.tag_while(|| fs::remove_file(&scene.path).unwrap()), Err(Error::Changed)));
+    assert!(matches!(
+        scene.tag_while(|| fs::remove_file(&scene.path).unwrap()),
+        Err(Error::Changed)
+    ));
     assert_eq!(fs::read_dir(scene.folder.path()).unwrap().count(), 0);
 }
 
 #[test]
 fn a_second_writer_is_turned_away() {
     let scene = Scene::new("serato.mp3");
-    scene.tag_while(|| assert!(matches!(scene.tag_while(|| ()), Err(Error::Busy)))).unwrap();
+    scene
+        .tag_while(|| assert!(matches!(scene.tag_while(|| ()), Err(Error::Busy))))
+        .unwrap();
     scene.assert_only_file_is(&scene.tagged());
 }

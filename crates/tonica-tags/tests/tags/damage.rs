@@ -9,7 +9,11 @@ use crate::{Scratch, before, names, tag};
 /// A fixture with `new` written `distance` bytes after the start of the first `marker`.
 fn patched(name: &str, marker: &[u8], distance: usize, new: &[u8]) -> Vec<u8> {
     let mut bytes = before(name);
-    let at = distance + bytes.windows(marker.len()).position(|it| it == marker).unwrap();
+    let at = distance
+        + bytes
+            .windows(marker.len())
+            .position(|it| it == marker)
+            .unwrap();
     bytes[at..at + new.len()].copy_from_slice(new);
     bytes
 }
@@ -27,22 +31,40 @@ fn reading_and_writing_refuse_alike_and_name_the_cause() {
         (b"\xff\xf1\x50\x80\x02\x1f\xfc".to_vec(), "ADTS"),
         (before("serato.mp3")[..200].to_vec(), "cut off"),
         (patched("serato.mp3", b"ID3", 3, &[5]), "ID3 versions"),
-        (patched("serato.mp3", b"ID3", 6, &[0xff]), "header of its ID3 tag"),
+        (
+            patched("serato.mp3", b"ID3", 6, &[0xff]),
+            "header of its ID3 tag",
+        ),
         (patched("serato.mp3", b"POPM", 4, &[0x7f]), "may hold a key"),
-        (patched("big-endian.mp3", b"TKEY", 9, &[0x80]), "compressed or encrypted"),
+        (
+            patched("big-endian.mp3", b"TKEY", 9, &[0x80]),
+            "compressed or encrypted",
+        ),
         (patched("v22.mp3", b"ID3", 5, &[0x40]), "compressed ID3v2.2"),
-        (patched("appended.mp3", b"ID3", 5, &[0]), "header and footer"),
-        (patched("serato.flac", b"vendor", 6, &[99]), "shorter than they claim"),
+        (
+            patched("appended.mp3", b"ID3", 5, &[0]),
+            "header and footer",
+        ),
+        (
+            patched("serato.flac", b"vendor", 6, &[99]),
+            "shorter than they claim",
+        ),
         (patched("serato.flac", b"vendor", 6, &[0xff; 4]), "65,536"),
         (patched("bare.flac", b"fLaC", 7, &[35]), "no audio follows"),
         (patched("bare.opus", b"vendor", 0, b"V"), "corrupt"),
         (patched("bare.m4a", b"moov", 0, b"free"), "index is missing"),
-        (patched("bare.m4a", b"stco", 12, &[0x7f]), "outside its audio"),
+        (
+            patched("bare.m4a", b"stco", 12, &[0x7f]),
+            "outside its audio",
+        ),
         (patched("bare.m4a", b"mvhd", 0, b"mvex"), "fragmented"),
         (patched("keyed.m4a", b"mdir", 0, b"mdta"), "iTunes"),
         (behind(b"ID3\x03\0\0\0\0\0\0", "bare.m4a"), "in front"),
         (patched("bare.wav", b"data", 4, &[0xff; 4]), "pipe"),
-        (patched("bare.wav", b"data", 4, &[0; 4]), "unfinished recording"),
+        (
+            patched("bare.wav", b"data", 4, &[0; 4]),
+            "unfinished recording",
+        ),
         (before("bare.aiff")[..100].to_vec(), "cut off"),
     ];
     for (content, cause) in cases {
@@ -58,7 +80,10 @@ fn reading_and_writing_refuse_alike_and_name_the_cause() {
 fn a_folder_and_a_missing_file_are_errors() {
     let folder = tempfile::tempdir().unwrap();
     assert!(matches!(tag(folder.path()), Err(Error::NotAFile)));
-    assert!(matches!(tag(&folder.path().join("absent.mp3")), Err(Error::Io(_))));
+    assert!(matches!(
+        tag(&folder.path().join("absent.mp3")),
+        Err(Error::Io(_))
+    ));
 }
 
 #[test]
@@ -103,7 +128,11 @@ fn a_mutated_file_is_tagged_or_left_as_it_was() {
             fs::write(&file.path, &content).unwrap();
             let is_readable = read_key(&file.path).is_ok();
             let outcome = tag(&file.path);
-            assert_eq!(outcome.is_ok(), is_readable, "{name}, round {round}: {outcome:?}");
+            assert_eq!(
+                outcome.is_ok(),
+                is_readable,
+                "{name}, round {round}: {outcome:?}"
+            );
             if is_readable {
                 assert_eq!(read_key(&file.path).unwrap().unwrap().text, "F#m");
                 tagged += 1;
@@ -114,5 +143,8 @@ fn a_mutated_file_is_tagged_or_left_as_it_was() {
         }
         assert!(file.neighbours().is_empty());
     }
-    assert!(tagged > 200 && refused > 200, "{tagged} tagged, {refused} refused");
+    assert!(
+        tagged > 200 && refused > 200,
+        "{tagged} tagged, {refused} refused"
+    );
 }

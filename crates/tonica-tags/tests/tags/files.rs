@@ -30,7 +30,12 @@ fn permissions_owner_and_extended_attributes_stay() {
     fs::set_permissions(&file.path, Permissions::from_mode(0o754)).unwrap();
     let attributes = || {
         let metadata = file.path.metadata().unwrap();
-        (metadata.mode(), metadata.uid(), metadata.gid(), xattr::get(&file.path, "user.rating").ok())
+        (
+            metadata.mode(),
+            metadata.uid(),
+            metadata.gid(),
+            xattr::get(&file.path, "user.rating").ok(),
+        )
     };
     let at_first = attributes();
     tag(&file.path).unwrap();
@@ -65,10 +70,14 @@ fn racing_writers_leave_one_whole_file() {
     for _ in 0..20 {
         let file = Scratch::of(SONG);
         let outcomes = thread::scope(|scope| {
-            [(); 4].map(|()| scope.spawn(|| tag(&file.path))).map(|it| it.join().unwrap())
+            [(); 4]
+                .map(|()| scope.spawn(|| tag(&file.path)))
+                .map(|it| it.join().unwrap())
         });
         assert!(
-            outcomes.iter().all(|it| matches!(it, Ok(()) | Err(Error::Busy | Error::Changed))),
+            outcomes
+                .iter()
+                .all(|it| matches!(it, Ok(()) | Err(Error::Busy | Error::Changed))),
             "{outcomes:?}"
         );
         assert!(file.content() == after(SONG) && file.neighbours().is_empty());
@@ -85,16 +94,24 @@ fn a_killed_writer_leaves_the_original_and_the_next_run_clears_up() {
     let file = Scratch::of("spanning.ogg");
     for blocks in 0..4 {
         let child = Command::new("sh")
-            .args(["-c", &format!("ulimit -c 0; ulimit -f {blocks}; exec \"$0\" a_killed_writer")])
+            .args([
+                "-c",
+                &format!("ulimit -c 0; ulimit -f {blocks}; exec \"$0\" a_killed_writer"),
+            ])
             .arg(env::current_exe().unwrap())
             .env(VARIABLE, &file.path)
             .output()
             .unwrap();
         assert!(child.status.signal().is_some(), "{child:?}");
         assert!(file.content() == before("spanning.ogg"));
-        let [leftover] = &file.neighbours()[..] else { panic!("{:?}", file.neighbours()) };
+        let [leftover] = &file.neighbours()[..] else {
+            panic!("{:?}", file.neighbours())
+        };
         let name = leftover.file_name().unwrap().to_str().unwrap();
-        assert!(name.starts_with('.') && name.ends_with(".tmp") && !name.contains("ogg"), "{name}");
+        assert!(
+            name.starts_with('.') && name.ends_with(".tmp") && !name.contains("ogg"),
+            "{name}"
+        );
     }
     tag(&file.path).unwrap();
     assert!(file.content() == after("spanning.ogg") && file.neighbours().is_empty());

@@ -32,7 +32,8 @@ const EXISTING: [(&str, &str, Option<&str>); 22] = [
 #[test]
 fn reads_the_key_that_is_there() {
     for name in names() {
-        let found = read_key(&Scratch::of(&name).path).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let found =
+            read_key(&Scratch::of(&name).path).unwrap_or_else(|error| panic!("{name}: {error}"));
         let expected = EXISTING.iter().find(|row| row.0 == name);
         assert_eq!(
             found.as_ref().map(|tag| (tag.text.trim_end(), tag.key)),
@@ -54,16 +55,25 @@ fn writes_exactly_the_expected_bytes() {
 
 #[test]
 fn every_notation_reads_back_and_leaves_no_trace_when_overwritten() {
-    for name in
-        ["bare.mp3", "v23-crc.mp3", "serato.flac", "spanning.ogg", "keyed.m4a", "odd.wav", "serato.aiff"]
-    {
+    for name in [
+        "bare.mp3",
+        "v23-crc.mp3",
+        "serato.flac",
+        "spanning.ogg",
+        "keyed.m4a",
+        "odd.wav",
+        "serato.aiff",
+    ] {
         let file = Scratch::of(name);
         for (notation, key) in Notation::ALL.into_iter().zip(["Eb minor", "C", "E", "Am"]) {
             let key: Key = key.parse().unwrap();
             write_key(&file.path, key, notation).unwrap();
             assert_eq!(
                 read_key(&file.path).unwrap(),
-                Some(KeyTag { text: key.name(notation), key: Some(key) })
+                Some(KeyTag {
+                    text: key.name(notation),
+                    key: Some(key)
+                })
             );
         }
         tag(&file.path).unwrap();
@@ -76,7 +86,10 @@ fn a_file_with_the_key_is_not_touched() {
     for name in names() {
         let file = Scratch::new(&name, &after(&name));
         let stamp = || {
-            (same_file::Handle::from_path(&file.path).unwrap(), file.path.metadata().unwrap().modified().ok())
+            (
+                same_file::Handle::from_path(&file.path).unwrap(),
+                file.path.metadata().unwrap().modified().ok(),
+            )
         };
         let at_first = stamp();
         tag(&file.path).unwrap();
@@ -86,7 +99,10 @@ fn a_file_with_the_key_is_not_touched() {
 
 #[test]
 fn only_the_first_of_chained_streams_is_renumbered() {
-    let file = Scratch::new("chain.opus", &[before("shrinks.opus"), before("keyed.opus")].concat());
+    let file = Scratch::new(
+        "chain.opus",
+        &[before("shrinks.opus"), before("keyed.opus")].concat(),
+    );
     tag(&file.path).unwrap();
     assert!(file.content() == [after("shrinks.opus"), before("keyed.opus")].concat());
 }

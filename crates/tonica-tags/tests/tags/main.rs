@@ -14,7 +14,9 @@ use tonica_tags::{Error, write_key};
 
 fn names() -> Vec<String> {
     let entries = fs::read_dir("tests/fixtures/before").unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -54,7 +56,9 @@ impl Scratch {
     }
 
     fn neighbours(&self) -> Vec<PathBuf> {
-        let paths = fs::read_dir(&self.folder).unwrap().map(|entry| entry.unwrap().path());
+        let paths = fs::read_dir(&self.folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         paths.filter(|path| *path != self.path).collect()
     }
 }
