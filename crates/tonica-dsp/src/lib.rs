@@ -30,7 +30,7 @@ pub use ndarray;
 pub use peaks::{Peak, PeakFinder};
 pub use pitch_shift::pitch_shift;
 pub use resample::resample;
-pub use spectrum::{keep_peaks, log_compress, typical_magnitude};
+pub use spectrum::{keep_peaks, log_compress, log_compress_locally, typical_magnitude};
 pub use stft::{Spectrogram, Stft, StftBuilder, StftParams, StftStream};
 pub use transform::{Transform, TransformStream};
 pub use tuning::{TuningEstimator, estimate_tuning};

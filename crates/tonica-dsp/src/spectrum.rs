@@ -1,5 +1,5 @@
 use fearless_simd::{Level, dispatch};
-use ndarray::{Array2, ArrayView2, aview1};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, aview1};
 
 use crate::math::ln;
 
@@ -12,7 +12,25 @@ pub fn typical_magnitude(frames: ArrayView2<f32>) -> f32 {
 /// Replaces each magnitude `x` with `ln(1 + compression * x / typical)`, which is the same at any level.
 /// See [`typical_magnitude`].
 pub fn log_compress(frames: &mut Array2<f32>, compression: f32) {
-    let gain = compression / typical_magnitude(frames.view()).max(1e-20);
+    let typical = typical_magnitude(frames.view());
+    compress(frames.view_mut(), compression, typical);
+}
+
+/// As [`log_compress`], with the typical magnitude for each frame taken from the frames up to `reach` away.
+pub fn log_compress_locally(frames: &mut Array2<f32>, compression: f32, reach: usize) {
+    let roots = frames.sqrt().sum_axis(Axis(1)) / frames.ncols() as f32;
+    for (index, frame) in frames.axis_chunks_iter_mut(Axis(0), 1).enumerate() {
+        let around = index.saturating_sub(reach)..roots.len().min(index + reach + 1);
+        let root = roots
+            .slice_axis(Axis(0), around.into())
+            .mean()
+            .unwrap_or(0.0);
+        compress(frame, compression, root.powi(2));
+    }
+}
+
+fn compress(mut frames: ArrayViewMut2<f32>, compression: f32, typical: f32) {
+    let gain = compression / typical.max(1e-20);
     let compress = |magnitude: &mut f32| *magnitude = ln(1.0 + gain * *magnitude);
     match frames.as_slice_memory_order_mut() {
         Some(all) => dispatch!(Level::new(), _ => all.iter_mut().for_each(compress)),

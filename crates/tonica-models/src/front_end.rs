@@ -1,6 +1,8 @@
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
-use tonica_dsp::{CqtParams, Hop, PitchAxis, Transform, keep_peaks, log_compress};
+use tonica_dsp::{
+    CqtParams, Hop, PitchAxis, Transform, keep_peaks, log_compress, log_compress_locally,
+};
 
 use crate::{Error, error::check_range};
 
@@ -15,6 +17,10 @@ pub struct FrontEnd {
     pub compression: Option<f32>,
     /// Only what stands above the mean of the bins up to this many away is kept. 0 keeps everything.
     pub peak_reach: usize,
+    /// The typical value for a frame is that of the frames up to this many away, 200 at most, so that a loud
+    /// sound sets the level only around itself. Without it, there is one typical value for all the frames.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level_reach: Option<usize>,
 }
 
 impl Default for FrontEnd {
@@ -23,6 +29,7 @@ impl Default for FrontEnd {
             transform: CqtParams::default_model().into(),
             compression: Some(10.0),
             peak_reach: 9,
+            level_reach: None,
         }
     }
 }
@@ -34,6 +41,7 @@ impl FrontEnd {
             transform: CqtParams::paper().into(),
             compression: Some(10.0),
             peak_reach: 0,
+            level_reach: None,
         }
     }
 
@@ -49,6 +57,7 @@ impl FrontEnd {
     pub fn axis(&self) -> Result<PitchAxis, Error> {
         check_range("hop in seconds", self.hop_seconds(), 0.01, 2.0)?;
         check_range("compression", self.compression.unwrap_or(1.0), 1e-3, 1e6)?;
+        check_range("level reach", self.level_reach.unwrap_or(0), 0, 200)?;
         let (value, allowed) = ("an STFT".to_owned(), "a CQT or an HPCP".to_owned());
         self.transform.axis().ok_or(Error::Setting {
             name: "transform",
@@ -90,7 +99,10 @@ impl FrontEnd {
 
     fn shaped(&self, mut features: Array2<f32>) -> Array2<f32> {
         if let Some(compression) = self.compression {
-            log_compress(&mut features, compression);
+            match self.level_reach {
+                Some(reach) => log_compress_locally(&mut features, compression, reach),
+                None => log_compress(&mut features, compression),
+            }
             if self.peak_reach == 0 {
                 // The typical level becomes 0, which is also what convolutions pad with.
                 features -= compression.ln_1p();

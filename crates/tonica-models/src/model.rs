@@ -42,6 +42,8 @@ pub struct Prediction {
     pub steps: Vec<[f32; Key::COUNT]>,
     /// The chance that there is a key at all, if the model tells that.
     pub tonal: Option<f32>,
+    /// That chance for each of the `steps`. It is empty if the model does not tell it.
+    pub tonal_steps: Vec<f32>,
 }
 
 /// A network with its weights and front end. Clones share the weights.
@@ -168,10 +170,17 @@ impl Model {
         let mean: Vec<f32> = steps.mean(0)?.to_vec1()?;
         let keys =
             |scores: &Vec<f32>| std::array::from_fn(|index| scores[index] / self.spec.temperature);
+        let tonal = |scores: &Vec<f32>| {
+            scores
+                .get(Key::COUNT)
+                .map(|odds| 1.0 / (1.0 + (-odds).exp()))
+        };
+        let steps: Vec<Vec<f32>> = steps.to_vec2()?;
         Ok(Prediction {
             keys: keys(&mean),
-            steps: steps.to_vec2()?.iter().map(keys).collect(),
-            tonal: mean.get(Key::COUNT).map(|odds| 1.0 / (1.0 + (-odds).exp())),
+            steps: steps.iter().map(keys).collect(),
+            tonal: tonal(&mean),
+            tonal_steps: steps.iter().filter_map(tonal).collect(),
         })
     }
 

@@ -56,11 +56,7 @@ impl<'a> Source<'a> {
             name,
             [1, 1, inputs, outputs],
             gain,
-            Options {
-                stride: 1,
-                edges: Edges::Zeros,
-                activation,
-            },
+            Options::new(1, Edges::Zeros, activation),
         )
     }
 

@@ -1,6 +1,6 @@
 use approx::assert_abs_diff_eq;
 use ndarray::{Array2, array};
-use tonica_dsp::{keep_peaks, log_compress, typical_magnitude};
+use tonica_dsp::{keep_peaks, log_compress, log_compress_locally, typical_magnitude};
 
 #[test]
 fn compression_counts_from_the_typical_magnitude() {
@@ -28,5 +28,16 @@ fn compression_is_the_logarithm_over_the_whole_range() {
     log_compress(&mut compressed, 1e9);
     for (ours, x) in compressed.iter().zip(&frames) {
         approx::assert_relative_eq!(*ours, (1.0 + gain * x).ln(), max_relative = 4e-7);
+    }
+}
+
+#[test]
+fn a_loud_frame_sets_the_level_only_within_the_reach() {
+    let mut frames = array![[49.0], [1.0], [1.0], [1.0]];
+    log_compress_locally(&mut frames, 1.0, 1);
+    // The mean roots are 4, 3, 1 and 1.
+    let ratios = array![[49.0 / 16.0], [1.0 / 9.0], [1.0], [1.0]];
+    for (ours, ratio) in frames.iter().zip(ratios) {
+        assert_abs_diff_eq!(*ours, f32::ln_1p(ratio), epsilon = 1e-6);
     }
 }

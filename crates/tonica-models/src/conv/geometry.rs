@@ -38,9 +38,18 @@ impl Geometry {
         self.height.div_ceil(self.options.stride)
     }
 
-    /// Rows of padding above, so that the kernel is centred on the rows that one stride covers.
+    /// The rows from the kernel's first to its last.
+    pub fn span(&self) -> usize {
+        (self.kernel_height - 1) * self.options.dilation + 1
+    }
+
+    /// Rows of padding above, which place the kernel around the rows that one stride covers.
     pub fn top(&self) -> usize {
-        self.kernel_height.saturating_sub(self.options.stride) / 2
+        let spare = self.span().saturating_sub(self.options.stride);
+        match self.options.ahead {
+            Some(ahead) => spare.saturating_sub(ahead * self.options.dilation),
+            None => spare / 2,
+        }
     }
 
     /// Columns of padding on the left.
@@ -50,14 +59,14 @@ impl Geometry {
 
     /// The input row under a row of the kernel, unless that is padding.
     pub fn input_row(&self, output_row: usize, kernel_row: usize) -> Option<usize> {
-        (output_row * self.options.stride + kernel_row)
+        (output_row * self.options.stride + kernel_row * self.options.dilation)
             .checked_sub(self.top())
             .filter(|&row| row < self.height)
     }
 
     /// The inverse of [`Self::input_row`].
     pub fn output_row(&self, input_row: usize, kernel_row: usize) -> Option<usize> {
-        let scaled = (input_row + self.top()).checked_sub(kernel_row)?;
+        let scaled = (input_row + self.top()).checked_sub(kernel_row * self.options.dilation)?;
         let row = scaled / self.options.stride;
         (row * self.options.stride == scaled && row < self.output_height()).then_some(row)
     }

@@ -31,8 +31,25 @@ pub(crate) enum Edges {
 pub(crate) struct Options {
     /// Along the height. The output has `ceil(height / stride)` rows, and the input's width.
     pub stride: usize,
+    /// The rows from one of the kernel's rows to the next.
+    pub dilation: usize,
+    /// How many of the kernel's rows lie below those that one stride covers. Without it, the kernel is centred.
+    pub ahead: Option<usize>,
     pub edges: Edges,
     pub activation: Activation,
+}
+
+impl Options {
+    /// A centred kernel without gaps.
+    pub const fn new(stride: usize, edges: Edges, activation: Activation) -> Self {
+        Self {
+            stride,
+            dilation: 1,
+            ahead: None,
+            edges,
+            activation,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -10,7 +10,6 @@ pub(super) fn forward(conv: &Conv, input: &Tensor) -> Result<Tensor> {
         batch,
         width,
         outputs,
-        kernel_height,
         kernel_width,
         ..
     } = geometry;
@@ -22,11 +21,17 @@ pub(super) fn forward(conv: &Conv, input: &Tensor) -> Result<Tensor> {
             Tensor::cat(&[input; 3], 2)?.narrow(2, width - left, width + kernel_width - 1)?
         }
     };
-    let padded = padded.pad_with_zeros(1, geometry.top(), kernel_height + conv.options.stride)?;
+    let padded = padded.pad_with_zeros(1, geometry.top(), geometry.span() + conv.options.stride)?;
     // candle strides both axes alike, and its strided gradient fails on some sizes. So every row is
     // computed, and the first of each stride kept.
-    let padded = padded.narrow(1, 0, rows * conv.options.stride + kernel_height - 1)?;
-    let kernel = conv.weight.permute((3, 2, 0, 1))?.contiguous()?;
+    let padded = padded.narrow(1, 0, rows * conv.options.stride + geometry.span() - 1)?;
+    // It dilates both axes alike too, so rows of zeros go between the kernel's.
+    let spread = conv
+        .weight
+        .unsqueeze(1)?
+        .pad_with_zeros(1, 0, conv.options.dilation - 1)?;
+    let spread = spread.flatten_to(1)?.narrow(0, 0, geometry.span())?;
+    let kernel = spread.permute((3, 2, 0, 1))?.contiguous()?;
     let every_row = padded
         .permute((0, 3, 1, 2))?
         .contiguous()?

@@ -25,6 +25,8 @@ fn the_cpu_kernels_match_candles_convolution_and_its_gradients() -> Result<()> {
         ];
         let options = Options {
             stride: rng.random_range(1..4),
+            dilation: rng.random_range(1..4),
+            ahead: [None, Some(0), Some(1)][rng.random_range(0..3)],
             edges: [Edges::Zeros, Edges::Circular][case % 2],
             activation: [Activation::Linear, Activation::Relu, Activation::Elu][case / 2 % 3],
         };
@@ -55,11 +57,7 @@ fn pairs_of_columns_give_what_single_columns_do() -> Result<()> {
             random(&mut rng, &[3, width, 3, 4])?,
             random(&mut rng, &[4])?,
         );
-        let options = Options {
-            stride: 2,
-            edges: Edges::Zeros,
-            activation: Activation::Elu,
-        };
+        let options = Options::new(2, Edges::Zeros, Activation::Elu);
         let conv = Conv {
             weight: weight.as_tensor().clone(),
             bias: bias.as_tensor().clone(),

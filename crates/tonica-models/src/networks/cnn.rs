@@ -14,11 +14,7 @@ use crate::{
 
 /// ELUs pass most of what is below zero, so He's weights would make the signal grow.
 pub(super) const ELU_GAIN: f32 = 0.8;
-pub(super) const ELU: Options = Options {
-    stride: 1,
-    edges: Edges::Zeros,
-    activation: Activation::Elu,
-};
+pub(super) const ELU: Options = Options::new(1, Edges::Zeros, Activation::Elu);
 
 /// The sizes of the `cnn` network. The default is the paper's, with 63,160 weights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

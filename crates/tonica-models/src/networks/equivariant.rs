@@ -29,6 +29,12 @@ pub struct Layer {
     pub channels: usize,
     /// The number of input steps for each output step, from 1 to 8.
     pub stride: usize,
+    /// The steps from one of the kernel's taps in time to the next, from 1 to 16. Without it, 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dilation: Option<usize>,
+    /// How many of those taps look at the future. Without it, half of them do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ahead: Option<usize>,
 }
 
 /// The sizes of the `equivariant` network.
@@ -83,11 +89,7 @@ impl Equivariant {
             Edges::Zeros,
             source,
         )?;
-        let fold = Options {
-            stride: octaves,
-            edges: Edges::Circular,
-            activation: Activation::Relu,
-        };
+        let fold = Options::new(octaves, Edges::Circular, Activation::Relu);
         let fold = source.conv(
             "fold",
             [octaves, 1, channels, config.folded_channels],
@@ -102,11 +104,7 @@ impl Equivariant {
             source,
         )?;
         // The head spans the whole circle, so it learns which position is C wherever the front end starts.
-        let head = Options {
-            stride: 1,
-            edges: Edges::Circular,
-            activation: Activation::Linear,
-        };
+        let head = Options::new(1, Edges::Circular, Activation::Linear);
         let head = source.conv("head", [1, 12, channels, HEADS], QUIET_START, head)?;
         Ok(Self {
             octaves,
@@ -132,8 +130,18 @@ fn stack(
         check_range("kernel extent in pitch", layer.pitch, 1, 12)?;
         check_range("number of channels", layer.channels, 1, 256)?;
         check_range("stride", layer.stride, 1, 8)?;
+        let dilation = layer.dilation.unwrap_or(1);
+        check_range("dilation", dilation, 1, 16)?;
+        check_range(
+            "number of taps ahead",
+            layer.ahead.unwrap_or(0),
+            0,
+            layer.time - 1,
+        )?;
         let options = Options {
             stride: layer.stride,
+            dilation,
+            ahead: layer.ahead,
             edges,
             activation: Activation::Relu,
         };

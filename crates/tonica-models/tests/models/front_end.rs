@@ -71,6 +71,7 @@ fn pitch_classes_are_transposed_round_the_circle() {
         transform: HpcpParams::slides().into(),
         compression: Some(3.0),
         peak_reach: 4,
+        level_reach: None,
     };
     let frame = Array2::from_shape_fn((1, 36), |(_, bin)| (bin * bin % 7) as f32);
     let plain = front_end.features(frame.view(), 0.0);

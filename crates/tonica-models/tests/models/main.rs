@@ -14,6 +14,8 @@ fn small_model(seed: u64) -> Model {
         pitch,
         channels,
         stride,
+        dilation: None,
+        ahead: None,
     };
     let config = EquivariantConfig {
         notes: vec![layer(3, 3, 4, 2), layer(1, 3, 3, 1)],
