@@ -7,6 +7,8 @@ mod parse;
 mod pitch_class;
 pub mod scores;
 mod segment;
+#[cfg(feature = "serde")]
+mod serialize;
 
 pub use error::Error;
 pub use key::{Key, Mode};

@@ -2,6 +2,7 @@ use crate::Key;
 
 /// A stretch of a piece that stays in one key.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Segment {
     /// Where it begins, in seconds.
     pub start: f64,
