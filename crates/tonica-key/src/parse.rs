@@ -23,27 +23,88 @@ const ACCIDENTALS: [(&str, i32); 9] = [
     ("natural", 0),
 ];
 
+/// How often a text may be halved. Mixxx's `2A (D♯m/E♭m)` takes two.
+const MOST_SPLITS: usize = 2;
+
 /// Reads any [`Notation`](crate::Notation), in any letter case and spacing. A tonic alone is major.
+/// A key may be written twice, as in `8A (Am)`, if both spellings agree.
 impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let words = without_cents(text.trim());
-        // Phones add a variation selector after ♯ and ♭.
-        let lower = words.to_lowercase().replace(['\u{fe0e}', '\u{fe0f}'], "");
-        if let Some(key) = wheel_code(&lower) {
-            return Ok(key);
-        }
-        let unknown = || Error::UnknownKey(text.to_owned());
-        let (tonic, rest) = tonic(&lower).ok_or_else(unknown)?;
-        let mode = match skip_separator(rest) {
-            "m" if words.ends_with('M') => return Err(Error::AmbiguousMode(text.to_owned())),
-            "" | "maj" | "maj." | "major" | "ionian" => Mode::Major,
-            "m" | "min" | "min." | "minor" | "aeolian" => Mode::Minor,
-            _ => return Err(unknown()),
-        };
-        Ok(Key::new(tonic, mode))
+        spellings(text, MOST_SPLITS).map_err(|fault| {
+            let text = text.to_owned();
+            match fault {
+                Fault::Unknown => Error::UnknownKey(text),
+                Fault::AmbiguousMode => Error::AmbiguousMode(text),
+                Fault::TwoKeys(first, second) => Error::TwoKeys {
+                    text,
+                    first,
+                    second,
+                },
+            }
+        })
     }
+}
+
+/// An [`Error`] about a part of the text, before the whole text is attached.
+enum Fault {
+    Unknown,
+    AmbiguousMode,
+    TwoKeys(Key, Key),
+}
+
+/// Reads one spelling, or several of the same key.
+fn spellings(text: &str, splits_left: usize) -> Result<Key, Fault> {
+    let whole = spelling(text);
+    if whole.is_ok() || splits_left == 0 {
+        return whole;
+    }
+    let Some((first, second)) = halves(text.trim()) else {
+        return whole;
+    };
+    let first = spellings(first, splits_left - 1)?;
+    let second = spellings(second, splits_left - 1)?;
+    if first == second {
+        Ok(first)
+    } else {
+        Err(Fault::TwoKeys(first, second))
+    }
+}
+
+/// Splits `8A (Am)`, `Am [8A]`, `8A - Am`, `8A Am`, `Am 8A` or `D♯m/E♭m`, at the loosest joint first.
+fn halves(text: &str) -> Option<(&str, &str)> {
+    let bracketed = |open, close| text.strip_suffix(close)?.split_once(open);
+    let is_code = |word: &str| wheel_code(&word.to_lowercase()).is_some();
+    // A space also parts a tonic from its mode, so it is a joint only beside a code.
+    let beside_code = || {
+        let code_first = text.split_once(' ').filter(|(word, _)| is_code(word));
+        let code_last = text.rsplit_once(' ').filter(|(_, word)| is_code(word));
+        code_first.or(code_last)
+    };
+    bracketed('(', ')')
+        .or_else(|| bracketed('[', ']'))
+        .or_else(|| text.split_once(" - "))
+        .or_else(|| text.split_once(" / "))
+        .or_else(beside_code)
+        .or_else(|| text.split_once('/'))
+}
+
+fn spelling(text: &str) -> Result<Key, Fault> {
+    let words = without_cents(text.trim());
+    // Phones add a variation selector after ♯ and ♭.
+    let lower = words.to_lowercase().replace(['\u{fe0e}', '\u{fe0f}'], "");
+    if let Some(key) = wheel_code(&lower) {
+        return Ok(key);
+    }
+    let (tonic, rest) = tonic(&lower).ok_or(Fault::Unknown)?;
+    let mode = match skip_separator(rest) {
+        "m" if words.ends_with('M') => return Err(Fault::AmbiguousMode),
+        "" | "maj" | "maj." | "major" | "ionian" => Mode::Major,
+        "m" | "min" | "min." | "minor" | "aeolian" => Mode::Minor,
+        _ => return Err(Fault::Unknown),
+    };
+    Ok(Key::new(tonic, mode))
 }
 
 /// Drops the tuning that some taggers append, as in `A#m +50`.

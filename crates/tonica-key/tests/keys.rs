@@ -125,7 +125,7 @@ fn keys_are_read_as_people_write_them() {
 #[test]
 fn doubtful_text_is_refused() {
     let texts = [
-        "", "H", "13A", "0A", "8", "1 1A", "C dorian", "C-", "B- major", "C/Am", "C/Cm", "C7",
+        "", "H", "13A", "0A", "8", "1 1A", "C dorian", "C-", "B- major", "8A (", "8A ()", "C7",
         "bad", "é",
     ];
     for text in texts {
@@ -135,4 +135,52 @@ fn doubtful_text_is_refused() {
         "F#M".parse::<Key>(),
         Err(Error::AmbiguousMode("F#M".into()))
     );
+}
+
+/// Mixxx's traditional names, in the order of `Key::ALL`.
+const MIXXX: &str =
+    "C D♭ D E♭ E F F♯/G♭ G A♭ A B♭ B Cm C♯m Dm D♯m/E♭m Em Fm F♯m Gm G♯m Am B♭m Bm";
+
+#[test]
+fn every_notation_of_mixxx_is_read() {
+    for (name, expected) in MIXXX.split(' ').zip(Key::ALL) {
+        assert_eq!(key(name), expected);
+        for code in [expected.camelot(), expected.open_key()] {
+            assert_eq!(key(&format!("{code} ({name})")), expected);
+        }
+    }
+}
+
+#[test]
+fn a_key_may_be_written_twice() {
+    for text in [
+        "Ebm(2A)",
+        "2A [D# minor]",
+        "02A - Ebm",
+        "2A/7m",
+        "2A / D#/Eb minor",
+        "2A E flat minor",
+        "D#m/Ebm 2A",
+        "D# minor / Eb minor",
+    ] {
+        assert_eq!(key(text).to_string(), "Eb minor", "{text:?}");
+    }
+}
+
+#[test]
+fn spellings_that_disagree_are_both_named() {
+    for (text, first, second) in [
+        ("8A (Em)", "Am", "Em"),
+        ("8A A", "Am", "A"),
+        ("C/Am", "C", "Am"),
+        ("C/Cm", "C", "Cm"),
+        ("2A (D♯m/Em)", "Ebm", "Em"),
+    ] {
+        let expected = Error::TwoKeys {
+            text: text.into(),
+            first: key(first),
+            second: key(second),
+        };
+        assert_eq!(text.parse::<Key>(), Err(expected));
+    }
 }
