@@ -1,8 +1,9 @@
 use std::io;
 
+#[cfg(feature = "decoders")]
 use symphonia::core::errors::Error as SymphoniaError;
 
-use crate::{MAX_CHANNELS, MAX_HOURS, MAX_SAMPLES_IN_MEMORY, SAMPLE_RATES};
+use crate::limits::{MAX_CHANNELS, MAX_HOURS, MAX_SAMPLES_IN_MEMORY, SAMPLE_RATES};
 
 /// Why audio could not be read or written. Messages name the cause and leave the path to the caller.
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +41,7 @@ pub enum Error {
     /// The stream goes on past [`MAX_HOURS`].
     #[error("the audio is longer than the limit of {MAX_HOURS} hours")]
     TooLong,
-    /// The audio has more than [`MAX_SAMPLES_IN_MEMORY`] samples. A [`Decoder`](crate::Decoder) can read it.
+    /// The audio has more than [`MAX_SAMPLES_IN_MEMORY`] samples. A `Decoder` can read it.
     #[error(
         "the audio has more than the {MAX_SAMPLES_IN_MEMORY} samples that are held in memory at once"
     )]
@@ -51,8 +52,8 @@ pub enum Error {
         /// The limit.
         gibibytes: u64,
     },
-    /// The rate changes, so the audio does not fit one [`Audio`](crate::Audio). A
-    /// [`Decoder`](crate::Decoder) can read it.
+    /// The rate changes, so the audio does not fit one `Audio`. A
+    /// `Decoder` can read it.
     #[error("the sample rate changes from {from} to {to} Hz; convert the file to one rate first")]
     SampleRateChanged {
         /// The first rate, in Hz.
@@ -60,8 +61,28 @@ pub enum Error {
         /// The later rate, in Hz.
         to: u32,
     },
+    /// A start or end, in seconds, is negative or not finite.
+    #[error("{0} is not a time in a recording; give seconds from 0 up")]
+    InvalidTime(f64),
+    /// No sample lies between the start and the end.
+    #[error("the end, at {end} s, must come after the start, at {start} s")]
+    EmptyRange {
+        /// In seconds.
+        start: f64,
+        /// In seconds.
+        end: f64,
+    },
+    /// The audio ends before the part that was asked for.
+    #[error("the start, at {start} s, is past the end of the audio, at {length:.2} s")]
+    StartPastEnd {
+        /// In seconds.
+        start: f64,
+        /// The length of the audio, in seconds.
+        length: f64,
+    },
 }
 
+#[cfg(feature = "decoders")]
 impl Error {
     pub(crate) const CUT_HEADER: Self = Self::Damaged("it ends before the audio or its index");
 

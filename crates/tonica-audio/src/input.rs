@@ -1,8 +1,10 @@
 //! A file or pipe with look-ahead.
 
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::{Mutex, PoisonError};
 
-use symphonia::core::io::MediaSource;
+use symphonia::core::io::{MediaSource, ReadOnlySource};
+use tonica_format::Lookahead;
 
 use crate::Error;
 
@@ -28,7 +30,31 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub fn new(source: impl MediaSource + 'static) -> Self {
+    /// Starts at the reader's present position.
+    pub fn seekable(mut reader: impl Read + Seek + Send + 'static) -> io::Result<Self> {
+        let origin = reader.stream_position()?;
+        let len = reader.seek(SeekFrom::End(0))?;
+        reader.seek(SeekFrom::Start(origin))?;
+        let source = SyncReader {
+            reader: Mutex::new(reader),
+            len,
+        };
+        Ok(Self {
+            position: origin,
+            origin,
+            ..Self::new(source)
+        })
+    }
+
+    pub fn pipe(reader: impl Read + Send + 'static) -> Self {
+        let reader = SyncReader {
+            reader: Mutex::new(reader),
+            len: 0,
+        };
+        Self::new(ReadOnlySource::new(reader))
+    }
+
+    fn new(source: impl MediaSource + 'static) -> Self {
         let seekable = source.is_seekable();
         let source = Box::new(source);
         Self {
@@ -191,5 +217,51 @@ impl MediaSource for Input {
     fn byte_len(&self) -> Option<u64> {
         let true_len = || Some(self.source.byte_len()?.saturating_sub(self.origin));
         self.claimed_len.or_else(true_len).filter(|_| self.seekable)
+    }
+}
+
+impl Lookahead for Input {
+    fn peek(&mut self, len: usize) -> io::Result<&[u8]> {
+        self.peek(len)
+    }
+
+    fn skip(&mut self, len: u64) -> io::Result<()> {
+        self.skip(len)
+    }
+}
+
+/// Symphonia asks for `Sync`, which a mutex gives to any reader.
+struct SyncReader<R> {
+    reader: Mutex<R>,
+    len: u64,
+}
+
+impl<R> SyncReader<R> {
+    fn reader(&mut self) -> &mut R {
+        self.reader
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<R: Read> Read for SyncReader<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.reader().read(out)
+    }
+}
+
+impl<R: Seek> Seek for SyncReader<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.reader().seek(to)
+    }
+}
+
+impl<R: Read + Seek + Send> MediaSource for SyncReader<R> {
+    fn is_seekable(&self) -> bool {
+        true
+    }
+
+    fn byte_len(&self) -> Option<u64> {
+        Some(self.len)
     }
 }

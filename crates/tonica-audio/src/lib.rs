@@ -1,20 +1,40 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "decoders", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "decoders"),
+    doc = "Mixes interleaved audio to mono. The `decoders` feature adds the reading of files."
+)]
 
-mod codec;
-mod decoder;
 mod downmix;
 mod error;
-mod header;
-mod input;
 mod limits;
-mod sniff;
-mod source;
+mod shape;
+mod time_range;
 mod warning;
-mod whole;
 
-pub use decoder::{Chunk, Decoder};
+pub use downmix::{Downmix, Sample};
 pub use error::Error;
 pub use limits::{MAX_CHANNELS, MAX_HOURS, MAX_SAMPLES_IN_MEMORY, SAMPLE_RATES};
-pub use sniff::has_audio_extension;
+pub use time_range::TimeRange;
 pub use warning::Warning;
-pub use whole::{Audio, read_mono, write_wav};
+
+#[cfg(feature = "decoders")]
+mod codec;
+#[cfg(feature = "decoders")]
+mod decoder;
+#[cfg(feature = "decoders")]
+mod header;
+#[cfg(feature = "decoders")]
+mod input;
+#[cfg(feature = "decoders")]
+mod open;
+#[cfg(feature = "decoders")]
+mod stream;
+#[cfg(feature = "decoders")]
+mod whole;
+
+#[cfg(feature = "decoders")]
+pub use {
+    decoder::{Chunk, Decoder},
+    tonica_format::has_audio_extension,
+    whole::{Audio, read_mono, write_wav},
+};

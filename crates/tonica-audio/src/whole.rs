@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 use crate::{Decoder, Error, MAX_SAMPLES_IN_MEMORY};
 
 /// A whole mono clip.
@@ -45,7 +45,7 @@ impl Decoder {
 
 /// Writes mono samples as a 16-bit WAV file, replacing any file at `path`. Samples beyond ±1 are clipped.
 pub fn write_wav(path: impl AsRef<Path>, samples: &[f32], sample_rate: u32) -> Result<(), Error> {
-    let sample_rate = Spec::new(sample_rate, 1)?.rate();
+    let sample_rate = AudioShape::new(sample_rate, 1)?.rate();
     if samples.len() > MAX_SAMPLES_IN_MEMORY {
         return Err(Error::TooLongForMemory);
     }

@@ -1,4 +1,5 @@
 //! Wrong headers, stray tags, cut and corrupted files, and what is refused.
+#![cfg(feature = "decoders")]
 
 mod common;
 

@@ -1,9 +1,12 @@
 //! How channels become one.
+#![cfg(feature = "decoders")]
 
 mod common;
 
 use common::*;
-use tonica_audio::Warning;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use tonica_audio::{Downmix, Warning};
 
 fn mix<const CHANNELS: usize>(
     signal: &[f32],
@@ -74,4 +77,33 @@ fn invalid_samples_become_silence_and_spare_the_other_channel() {
             vec![Warning::InvalidSamples { count: 3 }]
         )
     );
+}
+
+#[test]
+fn any_cutting_of_the_samples_gives_what_a_file_gives() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for channels in [1, 2, 3, 6] {
+        // Silence, then a last channel that cancels, agrees and cancels again.
+        let mut samples = vec![0i16; 777 * channels];
+        for (index, value) in tone(8000, 120_000).into_iter().enumerate() {
+            let sample = (value * 30_000.0) as i16;
+            samples.extend((1..channels).map(|_| sample + rng.random_range(-99..99)));
+            samples.push(if index / 40_000 == 1 { sample } else { -sample });
+        }
+        let data: Vec<_> = samples.iter().flat_map(|x| x.to_le_bytes()).collect();
+        let expected = decode(&wav(1, 16, channels as u16, 8000, &data)).0.samples;
+
+        let mut downmix = Downmix::new(8000, channels).unwrap();
+        for longest_chunk in [1, 100, 50_000] {
+            let mut mono = Vec::new();
+            let mut rest = &samples[..];
+            while !rest.is_empty() {
+                let len = rng.random_range(0..=longest_chunk).min(rest.len());
+                downmix.mix(&rest[..len], |part| mono.extend_from_slice(part));
+                rest = &rest[len..];
+            }
+            assert!(mono == expected, "{channels} channels by {longest_chunk}");
+            downmix.reset();
+        }
+    }
 }

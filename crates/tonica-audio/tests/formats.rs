@@ -1,4 +1,5 @@
 //! Sound files of every format give the signal that was put in.
+#![cfg(feature = "decoders")]
 
 mod common;
 

@@ -12,7 +12,7 @@ use symphonia::core::packet::PacketRef;
 pub(crate) use pcm::{Endian, Pcm, SampleKind};
 
 use crate::Error;
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 
 const UNSUPPORTED_NAMES: &[(AudioCodecId, &str)] = &[
     (id::CODEC_ID_AC3, "Dolby Digital (AC-3)"),
@@ -37,7 +37,7 @@ impl Codec {
     pub fn new(mut params: AudioCodecParameters) -> Result<Self, Error> {
         if let (Some(rate), Some(channels)) = (params.sample_rate, &params.channels) {
             // Decoders allocate by the channel count. MP4 has no room for rates past 65,535 and may say 0.
-            Spec::new(if rate == 0 { 48_000 } else { rate }, channels.count())?;
+            AudioShape::new(if rate == 0 { 48_000 } else { rate }, channels.count())?;
         }
         match params.codec {
             id::CODEC_ID_MP1 | id::CODEC_ID_MP2 | id::CODEC_ID_MP3 => {
@@ -69,25 +69,25 @@ impl Codec {
         &mut self,
         packet: &PacketRef<'_>,
         out: &mut Vec<f32>,
-    ) -> Result<Option<Spec>, Error> {
+    ) -> Result<Option<AudioShape>, Error> {
         match self {
             Self::Mpeg(mpeg) => {
-                let (_, Some((samples, spec))) = mpeg.decode(packet.data) else {
+                let (_, Some((samples, shape))) = mpeg.decode(packet.data) else {
                     return Ok(None);
                 };
                 out.extend_from_slice(samples);
-                Ok(Some(spec))
+                Ok(Some(shape))
             }
             Self::Opus(opus) => Ok(opus.decode(packet, out)),
             Self::Symphonia(decoder) => {
                 let Ok(audio) = decoder.decode_ref(packet) else {
                     return Ok(None);
                 };
-                let spec = Spec::new(audio.spec().rate(), audio.num_planes())?;
+                let shape = AudioShape::new(audio.spec().rate(), audio.num_planes())?;
                 let start = out.len();
                 out.resize(start + audio.samples_interleaved(), 0.0);
                 audio.copy_to_slice_interleaved(&mut out[start..]);
-                Ok(Some(spec))
+                Ok(Some(shape))
             }
         }
     }
@@ -134,13 +134,13 @@ impl Default for MpegCodec {
 
 impl MpegCodec {
     /// Decodes the first frame in `bytes`. Returns how many were used, and the audio if there was any.
-    pub fn decode(&mut self, bytes: &[u8]) -> (usize, Option<(&[f32], Spec)>) {
+    pub fn decode(&mut self, bytes: &[u8]) -> (usize, Option<(&[f32], AudioShape)>) {
         let (used, frame) = self.decoder.decode(bytes, &mut self.samples);
         let audio = frame.ok().and_then(|frame| {
-            let spec = Spec::new(frame.sample_rate, frame.channels.num().into()).ok()?;
+            let shape = AudioShape::new(frame.sample_rate, frame.channels.num().into()).ok()?;
             Some((
-                &self.samples[..frame.samples_produced * spec.channels()],
-                spec,
+                &self.samples[..frame.samples_produced * shape.channels()],
+                shape,
             ))
         });
         (used, audio)

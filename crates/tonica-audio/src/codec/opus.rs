@@ -4,13 +4,13 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::packet::PacketRef;
 
 use crate::Error;
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 
 const RATE: u32 = 48_000;
 
 pub(crate) struct Opus {
     decoder: MultistreamDecoder,
-    spec: Spec,
+    shape: AudioShape,
     gain: f32,
     /// Frames of encoder start-up still to be dropped (RFC 7845, 4.2).
     pre_skip: usize,
@@ -30,9 +30,9 @@ impl Opus {
             head.pre_skip = head.pre_skip.swap_bytes();
             head.output_gain_q8 = head.output_gain_q8.swap_bytes();
         }
-        let spec = Spec::new(RATE, head.channel_count.into())?;
+        let shape = AudioShape::new(RATE, head.channel_count.into())?;
         let (streams, coupled, mapping) = match &head.channel_mapping {
-            ChannelMapping::Family0 => (1, head.channel_count - 1, &[0, 1][..spec.channels()]),
+            ChannelMapping::Family0 => (1, head.channel_count - 1, &[0, 1][..shape.channels()]),
             ChannelMapping::Table {
                 stream_count,
                 coupled_count,
@@ -42,15 +42,15 @@ impl Opus {
         };
         Ok(Self {
             decoder: MultistreamDecoder::with_rate(RATE, streams.into(), coupled.into(), mapping),
-            spec,
+            shape,
             gain: 10f32.powf(f32::from(head.output_gain_q8) / (20.0 * 256.0)),
             pre_skip: head.pre_skip.into(),
         })
     }
 
-    pub fn decode(&mut self, packet: &PacketRef<'_>, out: &mut Vec<f32>) -> Option<Spec> {
+    pub fn decode(&mut self, packet: &PacketRef<'_>, out: &mut Vec<f32>) -> Option<AudioShape> {
         let samples = self.decoder.decode_packet(packet.data).ok()?;
-        let channels = self.spec.channels();
+        let channels = self.shape.channels();
         let frames = samples.len() / channels;
         let start = self.pre_skip.min(frames);
         self.pre_skip -= start;
@@ -62,7 +62,7 @@ impl Opus {
                 .iter()
                 .map(|sample| sample * self.gain),
         );
-        Some(self.spec)
+        Some(self.shape)
     }
 }
 

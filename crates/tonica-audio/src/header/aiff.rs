@@ -5,7 +5,7 @@ use crate::Error;
 use crate::codec::Endian::{Big, Little};
 use crate::codec::SampleKind::{Float, Signed, Unsigned};
 use crate::input::Input;
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 
 /// Reads an AIFF or AIFF-C header.
 pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
@@ -17,7 +17,7 @@ pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
     // The rate is an 80-bit float: a biased exponent, then a 64-bit mantissa with an explicit leading one.
     let exponent = Big.read(&common[8..10]) as i32 - 16383 - 63;
     let rate = Big.read(&common[10..18]) as f64 * 2f64.powi(exponent);
-    let spec = Spec::new(rate.round() as u32, Big.read(&common[..2]) as usize)?;
+    let shape = AudioShape::new(rate.round() as u32, Big.read(&common[..2]) as usize)?;
     let width = Big.read(&common[6..8]).div_ceil(8) as usize;
     let compression = if has_compression {
         &common[18..22]
@@ -25,23 +25,23 @@ pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
         b"NONE"
     };
     let encoding = match &compression.to_ascii_lowercase()[..] {
-        b"none" | b"twos" => Encoding::linear(spec, Signed, width, Big),
-        b"sowt" => Encoding::linear(spec, Signed, width, Little),
-        b"raw " => Encoding::linear(spec, Unsigned, width, Big),
-        b"in24" => Encoding::linear(spec, Signed, 3, Big),
-        b"in32" => Encoding::linear(spec, Signed, 4, Big),
-        b"fl32" => Encoding::linear(spec, Float, 4, Big),
-        b"fl64" => Encoding::linear(spec, Float, 8, Big),
-        b"alaw" => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
-        b"ulaw" => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
-        b"ima4" => Encoding::apple_adpcm(spec),
+        b"none" | b"twos" => Encoding::linear(shape, Signed, width, Big),
+        b"sowt" => Encoding::linear(shape, Signed, width, Little),
+        b"raw " => Encoding::linear(shape, Unsigned, width, Big),
+        b"in24" => Encoding::linear(shape, Signed, 3, Big),
+        b"in32" => Encoding::linear(shape, Signed, 4, Big),
+        b"fl32" => Encoding::linear(shape, Float, 4, Big),
+        b"fl64" => Encoding::linear(shape, Float, 8, Big),
+        b"alaw" => Encoding::companded(shape, id::CODEC_ID_PCM_ALAW),
+        b"ulaw" => Encoding::companded(shape, id::CODEC_ID_PCM_MULAW),
+        b"ima4" => Encoding::apple_adpcm(shape),
         _ => Err(Error::Unsupported(format!(
             "AIFF-C compression '{}'",
             compression.escape_ascii()
         ))),
     }?;
     Ok(Layout {
-        spec,
+        shape,
         encoding,
         declared_bytes: size.saturating_sub(8 + offset),
     })

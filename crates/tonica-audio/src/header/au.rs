@@ -5,7 +5,7 @@ use crate::Error;
 use crate::codec::Endian::Big;
 use crate::codec::SampleKind::{Float, Signed};
 use crate::input::Input;
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 
 /// Reads a Sun/NeXT header: six big-endian words.
 pub(crate) fn au(input: &mut Input) -> Result<Layout, Error> {
@@ -13,17 +13,17 @@ pub(crate) fn au(input: &mut Input) -> Result<Layout, Error> {
     let [_magic, data_offset, size, code, rate, channels] =
         std::array::from_fn(|word| Big.read(&header[4 * word..][..4]));
     input.skip(data_offset.saturating_sub(header.len() as u64))?;
-    let spec = Spec::new(rate as u32, channels as usize)?;
+    let shape = AudioShape::new(rate as u32, channels as usize)?;
     let encoding = match code {
-        1 => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
-        2..=5 => Encoding::linear(spec, Signed, code as usize - 1, Big),
-        6 => Encoding::linear(spec, Float, 4, Big),
-        7 => Encoding::linear(spec, Float, 8, Big),
-        27 => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
+        1 => Encoding::companded(shape, id::CODEC_ID_PCM_MULAW),
+        2..=5 => Encoding::linear(shape, Signed, code as usize - 1, Big),
+        6 => Encoding::linear(shape, Float, 4, Big),
+        7 => Encoding::linear(shape, Float, 8, Big),
+        27 => Encoding::companded(shape, id::CODEC_ID_PCM_ALAW),
         _ => Err(Error::Unsupported(format!("AU encoding {code}"))),
     }?;
     Ok(Layout {
-        spec,
+        shape,
         encoding,
         declared_bytes: size,
     })

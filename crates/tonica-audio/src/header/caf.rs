@@ -5,7 +5,7 @@ use crate::Error;
 use crate::codec::Endian::{Big, Little};
 use crate::codec::SampleKind::{Float, Signed};
 use crate::input::Input;
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 
 /// The file header and the header of the `desc` chunk, which always comes first.
 const DESCRIPTION_OFFSET: usize = 20;
@@ -20,7 +20,7 @@ pub(crate) fn caf(input: &mut Input) -> Result<Option<Layout>, Error> {
     let description = description.ok_or(Error::CUT_HEADER)?;
     let [flags, packet_bytes, _packet_frames, channels] =
         std::array::from_fn(|word| Big.read(&description[12 + 4 * word..][..4]) as usize);
-    let spec = Spec::new(
+    let shape = AudioShape::new(
         f64::from_bits(Big.read(&description[..8])).round() as u32,
         channels,
     )?;
@@ -28,15 +28,15 @@ pub(crate) fn caf(input: &mut Input) -> Result<Option<Layout>, Error> {
         b"lpcm" => {
             let kind = if flags & 1 == 0 { Signed } else { Float };
             Encoding::linear(
-                spec,
+                shape,
                 kind,
                 packet_bytes / channels,
                 if flags & 2 == 0 { Big } else { Little },
             )
         }
-        b"alaw" => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
-        b"ulaw" => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
-        b"ima4" => Encoding::apple_adpcm(spec),
+        b"alaw" => Encoding::companded(shape, id::CODEC_ID_PCM_ALAW),
+        b"ulaw" => Encoding::companded(shape, id::CODEC_ID_PCM_MULAW),
+        b"ima4" => Encoding::apple_adpcm(shape),
         _ => return Ok(None),
     }?;
     input.skip(8)?;
@@ -51,7 +51,7 @@ pub(crate) fn caf(input: &mut Input) -> Result<Option<Layout>, Error> {
                 size.saturating_sub(4)
             };
             return Ok(Some(Layout {
-                spec,
+                shape,
                 encoding,
                 declared_bytes,
             }));

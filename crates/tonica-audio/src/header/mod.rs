@@ -18,12 +18,12 @@ pub(crate) use self::{
 };
 use crate::Error;
 use crate::codec::{Codec, Endian, Pcm, SampleKind};
-use crate::decoder::CHUNK_FRAMES;
-use crate::limits::Spec;
+use crate::limits::CHUNK_FRAMES;
+use crate::shape::AudioShape;
 
 /// What a header says about the bytes after it.
 pub(crate) struct Layout {
-    pub spec: Spec,
+    pub shape: AudioShape,
     pub encoding: Encoding,
     /// Only a hint at where the audio ends.
     pub declared_bytes: u64,
@@ -42,27 +42,32 @@ pub(crate) enum BlockDecoder {
 }
 
 impl Encoding {
-    fn linear(spec: Spec, kind: SampleKind, width: usize, endian: Endian) -> Result<Self, Error> {
+    fn linear(
+        shape: AudioShape,
+        kind: SampleKind,
+        width: usize,
+        endian: Endian,
+    ) -> Result<Self, Error> {
         let pcm = Pcm::new(kind, width, endian)?;
         Ok(Self {
-            block_bytes: pcm.width * spec.channels(),
+            block_bytes: pcm.width * shape.channels(),
             block_frames: 1,
             decoder: BlockDecoder::Linear(pcm),
         })
     }
 
     /// A-law or mu-law.
-    fn companded(spec: Spec, codec: AudioCodecId) -> Result<Self, Error> {
-        Self::coded(spec, codec, spec.channels(), 1)
+    fn companded(shape: AudioShape, codec: AudioCodecId) -> Result<Self, Error> {
+        Self::coded(shape, codec, shape.channels(), 1)
     }
 
     /// QuickTime's IMA ADPCM.
-    fn apple_adpcm(spec: Spec) -> Result<Self, Error> {
-        Self::coded(spec, id::CODEC_ID_ADPCM_IMA_QT, 34 * spec.channels(), 64)
+    fn apple_adpcm(shape: AudioShape) -> Result<Self, Error> {
+        Self::coded(shape, id::CODEC_ID_ADPCM_IMA_QT, 34 * shape.channels(), 64)
     }
 
     fn coded(
-        spec: Spec,
+        shape: AudioShape,
         codec: AudioCodecId,
         block_bytes: usize,
         block_frames: usize,
@@ -70,8 +75,8 @@ impl Encoding {
         let mut params = AudioCodecParameters::new();
         params
             .for_codec(codec)
-            .with_sample_rate(spec.rate())
-            .with_channels(Channels::Discrete(spec.channels() as u16))
+            .with_sample_rate(shape.rate())
+            .with_channels(Channels::Discrete(shape.channels() as u16))
             .with_frames_per_block(block_frames as u64)
             .with_max_frames_per_packet((CHUNK_FRAMES + block_frames) as u64);
         Ok(Self {

@@ -4,7 +4,7 @@ use super::{Encoding, Layout, chunks};
 use crate::Error;
 use crate::codec::{Endian, SampleKind};
 use crate::input::Input;
-use crate::limits::Spec;
+use crate::shape::AudioShape;
 
 const EXTENSIBLE: usize = 0xfffe;
 
@@ -23,8 +23,8 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
     } else {
         short(0)
     };
-    let spec = Spec::new(endian.read(&format[4..8]) as u32, short(2))?;
-    let (channels, block_bytes, least_width) = (spec.channels(), short(12), short(14).div_ceil(8));
+    let shape = AudioShape::new(endian.read(&format[4..8]) as u32, short(2))?;
+    let (channels, block_bytes, least_width) = (shape.channels(), short(12), short(14).div_ceil(8));
 
     // Samples can lie in wider slots, as 24 bits in 4 bytes. Any other block size is a mistake.
     let width = if least_width == 3 && block_bytes == 4 * channels {
@@ -39,19 +39,19 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
         let body = block_bytes.checked_sub(header_bytes * channels);
         let body = body.ok_or(Error::Damaged("its ADPCM blocks are too small"))?;
         Encoding::coded(
-            spec,
+            shape,
             codec,
             block_bytes,
             body * 2 / channels + header_frames,
         )
     };
     let encoding = match tag {
-        0x01 if width == 1 => Encoding::linear(spec, SampleKind::Unsigned, width, endian),
-        0x01 => Encoding::linear(spec, SampleKind::Signed, width, endian),
+        0x01 if width == 1 => Encoding::linear(shape, SampleKind::Unsigned, width, endian),
+        0x01 => Encoding::linear(shape, SampleKind::Signed, width, endian),
         0x02 => adpcm(id::CODEC_ID_ADPCM_MS, 7, 2),
-        0x03 => Encoding::linear(spec, SampleKind::Float, width, endian),
-        0x06 => Encoding::companded(spec, id::CODEC_ID_PCM_ALAW),
-        0x07 => Encoding::companded(spec, id::CODEC_ID_PCM_MULAW),
+        0x03 => Encoding::linear(shape, SampleKind::Float, width, endian),
+        0x06 => Encoding::companded(shape, id::CODEC_ID_PCM_ALAW),
+        0x07 => Encoding::companded(shape, id::CODEC_ID_PCM_MULAW),
         0x11 => adpcm(id::CODEC_ID_ADPCM_IMA_WAV, 4, 1),
         0x50 | 0x55 => return Ok(None),
         _ => Err(Error::Unsupported(format!(
@@ -60,7 +60,7 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
         ))),
     }?;
     Ok(Some(Layout {
-        spec,
+        shape,
         encoding,
         declared_bytes,
     }))

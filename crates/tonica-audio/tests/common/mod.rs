@@ -60,13 +60,17 @@ pub fn read_all(decoder: Result<Decoder, Error>) -> Result<(Audio, Vec<Warning>)
     Ok((decoder.read_to_end()?, decoder.warnings().to_vec()))
 }
 
-/// Decodes as a file and as a pipe, which must agree.
+/// Decodes as a file, from memory and as a pipe, which must agree.
 #[track_caller]
 pub fn decode(bytes: &[u8]) -> (Audio, Vec<Warning>) {
     let from_file = read_all(file(bytes)).unwrap();
     assert!(
         from_file == read_all(pipe(bytes)).unwrap(),
         "a file and a pipe differ"
+    );
+    assert!(
+        from_file == read_all(Decoder::from_bytes(bytes)).unwrap(),
+        "a file and its bytes differ"
     );
     from_file
 }

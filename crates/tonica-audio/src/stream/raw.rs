@@ -3,12 +3,11 @@
 use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
 
-use super::Source;
-use crate::decoder::CHUNK_FRAMES;
+use super::{SampleStream, Warnings};
 use crate::header::{BlockDecoder, Layout, starts_chunk};
 use crate::input::Input;
-use crate::limits::Spec;
-use crate::warning::Warnings;
+use crate::limits::CHUNK_FRAMES;
+use crate::shape::AudioShape;
 use crate::{Error, Warning};
 
 /// Fewer stray bytes than this after the declared end are junk rather than more audio.
@@ -55,8 +54,19 @@ impl Raw {
     }
 }
 
-impl Source for Raw {
-    fn read(&mut self, out: &mut Vec<f32>, warnings: &mut Warnings) -> Result<Option<Spec>, Error> {
+impl SampleStream for Raw {
+    fn stated_seconds(&self) -> Option<f64> {
+        let encoding = &self.layout.encoding;
+        let blocks = self.layout.declared_bytes / encoding.block_bytes as u64;
+        let frames = blocks as f64 * encoding.block_frames as f64;
+        (!self.size_is_placeholder()).then(|| frames / f64::from(self.layout.shape.rate()))
+    }
+
+    fn read(
+        &mut self,
+        out: &mut Vec<f32>,
+        warnings: &mut Warnings,
+    ) -> Result<Option<AudioShape>, Error> {
         let (block_bytes, block_frames) = (
             self.layout.encoding.block_bytes,
             self.layout.encoding.block_frames,
@@ -97,6 +107,6 @@ impl Source for Raw {
         let used = bytes.len();
         self.input.consume(used);
         self.remaining = self.remaining.map(|remaining| remaining - used as u64);
-        Ok(Some(self.layout.spec))
+        Ok(Some(self.layout.shape))
     }
 }

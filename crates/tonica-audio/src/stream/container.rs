@@ -9,11 +9,10 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
-use super::Source;
+use super::{SampleStream, Warnings};
 use crate::codec::Codec;
 use crate::input::Input;
-use crate::limits::Spec;
-use crate::warning::Warnings;
+use crate::shape::AudioShape;
 use crate::{Error, Warning};
 
 /// An index can describe billions of empty packets in a few bytes. This many are hours of video.
@@ -169,8 +168,24 @@ impl Container {
     }
 }
 
-impl Source for Container {
-    fn read(&mut self, out: &mut Vec<f32>, warnings: &mut Warnings) -> Result<Option<Spec>, Error> {
+impl SampleStream for Container {
+    fn stated_seconds(&self) -> Option<f64> {
+        let tracks = self.reader.tracks();
+        let track = tracks.iter().find(|track| track.id == self.track.id)?;
+        let media = self.reader.media_info();
+        let of_track = track
+            .time_base
+            .zip(track.duration)
+            .filter(|(_, duration)| duration.get() > 0);
+        let (time_base, duration) = of_track.or(media.time_base.zip(media.duration))?;
+        Some(time_base.calc_duration_saturating(duration).as_secs_f64())
+    }
+
+    fn read(
+        &mut self,
+        out: &mut Vec<f32>,
+        warnings: &mut Warnings,
+    ) -> Result<Option<AudioShape>, Error> {
         let len = out.len();
         for _ in 0..MAX_FRUITLESS_PACKETS {
             let Some(packet) = self.next_packet(warnings)? else {
@@ -182,7 +197,7 @@ impl Source for Container {
             }
             self.note_gap(&packet, warnings);
             match self.track.codec.decode(&packet.as_packet_ref(), out)? {
-                Some(spec) if out.len() > len => return Ok(Some(spec)),
+                Some(shape) if out.len() > len => return Ok(Some(shape)),
                 Some(_) => {}
                 None => warnings.add_damaged_packet(),
             }

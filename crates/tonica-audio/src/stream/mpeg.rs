@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use nanomp3::VbrTag;
 
-use super::Source;
+use super::{SampleStream, Warnings};
 use crate::codec::MpegCodec;
 use crate::input::Input;
-use crate::limits::Spec;
-use crate::warning::Warnings;
+use crate::shape::AudioShape;
 use crate::{Error, Warning};
 
 /// nanomp3 trusts a frame once it has seen the ten after it.
@@ -16,13 +15,6 @@ const WINDOW_BYTES: usize = 32 * 1024;
 const MAX_FRAME_BYTES: usize = 2881;
 /// Frames by which the synthesis filter bank delays the audio.
 const DECODER_DELAY: u64 = 529;
-
-/// The offset of the first run of frames.
-pub(crate) fn find_mpeg(bytes: &[u8]) -> Option<usize> {
-    // Quiet PCM can pass for frames of no stated bitrate, so those count only at the very start.
-    let frame = nanomp3::frames(bytes).next()?;
-    (frame.bitrate_kbps > 0 || (frame.offset == 0 && frame.layer == 3)).then_some(frame.offset)
-}
 
 pub(crate) struct Mpeg {
     input: Input,
@@ -33,12 +25,15 @@ pub(crate) struct Mpeg {
     /// From a Xing or LAME tag: the encoder's start-up, and its padding up to the declared end.
     delay: u64,
     padding: Range<u64>,
+    stated_seconds: Option<f64>,
 }
 
 impl Mpeg {
     /// `input` is at the first frame.
     pub fn new(mut input: Input) -> Result<Self, Error> {
-        let (mut delay, mut padding) = (0, 0..0);
+        let mut delay = 0;
+        let mut padding = 0..0;
+        let mut stated_seconds = None;
         if let Some(frame) = nanomp3::frames(input.peek(WINDOW_BYTES)?).next()
             && let Some(tag) = VbrTag::parse(frame.data)
         {
@@ -48,6 +43,8 @@ impl Mpeg {
                 delay = u64::from(before) + DECODER_DELAY;
                 padding.start = end.saturating_sub(u64::from(after).saturating_sub(DECODER_DELAY));
             }
+            let frames = padding.start.saturating_sub(delay);
+            stated_seconds = Some(frames as f64 / f64::from(frame.sample_rate));
             let tag_end = frame.offset + frame.data.len();
             input.consume(tag_end);
         }
@@ -58,12 +55,21 @@ impl Mpeg {
             last_frame_bytes: 0,
             delay,
             padding,
+            stated_seconds,
         })
     }
 }
 
-impl Source for Mpeg {
-    fn read(&mut self, out: &mut Vec<f32>, warnings: &mut Warnings) -> Result<Option<Spec>, Error> {
+impl SampleStream for Mpeg {
+    fn stated_seconds(&self) -> Option<f64> {
+        self.stated_seconds
+    }
+
+    fn read(
+        &mut self,
+        out: &mut Vec<f32>,
+        warnings: &mut Warnings,
+    ) -> Result<Option<AudioShape>, Error> {
         // What was skipped is damage only if audio lies on both sides of it, and it is not a tag.
         let mut skipped_damage = None;
         loop {
@@ -78,10 +84,10 @@ impl Source for Mpeg {
             if skipped_damage.is_none() && (audio.is_none() || used > MAX_FRAME_BYTES) {
                 skipped_damage = Some(self.position > 0 && !holds_tag(&window[..used]));
             }
-            if let Some((samples, spec)) = audio {
-                let frames = (samples.len() / spec.channels()) as u64;
+            if let Some((samples, shape)) = audio {
+                let frames = (samples.len() / shape.channels()) as u64;
                 let index = |at: u64| {
-                    at.saturating_sub(self.position).min(frames) as usize * spec.channels()
+                    at.saturating_sub(self.position).min(frames) as usize * shape.channels()
                 };
                 // Audio past the declared end is another file, joined on.
                 let end = if self.position < self.padding.end {
@@ -96,7 +102,7 @@ impl Source for Mpeg {
                 if skipped_damage == Some(true) {
                     warnings.add_damaged_packet();
                 }
-                return Ok(Some(spec));
+                return Ok(Some(shape));
             }
             if is_last
                 && window.starts_with(&[0xff])
