@@ -287,3 +287,43 @@ fn the_equaliser_is_smooth_and_steady() {
                 .all(|pair| (pair[0] - pair[1]).abs() < 0.75)
     );
 }
+
+/// The command of 0.1.0 wrote `cache-1/features` for `cache-1/chord.wav`, with the paper's front end
+/// widened by 6 semitones.
+#[test]
+fn an_entry_that_the_first_release_wrote_is_used_and_is_what_would_be_computed() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/cache-1");
+    let audio = fixtures.join("chord.wav");
+    let [frozen] = &entries(&fixtures.join("features"))[..] else {
+        panic!("one entry is frozen")
+    };
+    let root = tempfile::tempdir().unwrap();
+    let copy = root
+        .path()
+        .join(frozen.strip_prefix(fixtures.join("features")).unwrap());
+    fs::create_dir(copy.parent().unwrap()).unwrap();
+    fs::copy(frozen, &copy).unwrap();
+
+    let paper = CqtParams::paper();
+    let widened = paper
+        .to_builder()
+        .lowest_hz(paper.frequency(0) * (-0.5_f64).exp2());
+    let transform = widened.bins(168).build().unwrap();
+    let stored = FeatureCache::open(&root, transform)
+        .unwrap()
+        .fetch(&audio)
+        .unwrap();
+    assert_eq!(entries(root.path()), [copy]);
+
+    let empty = tempfile::tempdir().unwrap();
+    let fresh = FeatureCache::open(&empty, transform)
+        .unwrap()
+        .fetch(&audio)
+        .unwrap();
+    assert_eq!(stored.frames(), 6);
+    assert!((stored.tuning_cents() - fresh.tuning_cents()).abs() < 0.01);
+    let [stored, fresh] = [stored, fresh].map(|clip| clip.read(0..6).unwrap());
+    // Values that round apart lie one step of bfloat16 from each other.
+    let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= a.abs() / 128.0 + 1e-6;
+    assert!(stored.dim() == fresh.dim() && stored.iter().zip(&fresh).all(is_near));
+}
