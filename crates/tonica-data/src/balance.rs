@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use tonica_key::Key;
 
-use crate::{KeyCounts, Split};
+use crate::{Example, KeyCounts, Split, assign_splits};
 
 /// Nearest first, and upwards before downwards.
 const SHIFTS: [i32; 11] = [1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6];
@@ -63,6 +63,16 @@ pub struct BalancePlan {
 }
 
 impl BalancePlan {
+    /// The plan for examples whose audio need not be there. Those of the validation and test splits, and
+    /// the rest of their groups, are neither counted nor copied.
+    pub fn for_examples(balancing: Balancing, examples: &[Example], seed: u64) -> Self {
+        // Without the audio, each example stands for different audio.
+        let with_audio: Vec<_> = examples.iter().zip(0..).collect();
+        let splits = assign_splits(&with_audio, 0.0, seed);
+        let keys = examples.iter().map(|example| example.key);
+        Self::new(balancing, &keys.zip(splits).collect::<Vec<_>>(), seed)
+    }
+
     /// Plans copies of the pieces of the training split. The seed chooses among the donors of one key.
     pub fn new(balancing: Balancing, pieces: &[(Option<Key>, Split)], seed: u64) -> Self {
         let training = || {

@@ -1,6 +1,7 @@
 //! The values in a sheet's cells.
 
-use tonica_key::Key;
+use tonica_key::{Key, PitchClass};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::RowProblem;
 
@@ -30,18 +31,75 @@ fn looks_like_formula(text: &str) -> bool {
         .starts_with(['=', '+', '-', '@'])
 }
 
-pub(crate) fn key(cell: &str) -> Result<Option<Key>, RowProblem> {
-    if cell.eq_ignore_ascii_case(NO_KEY) {
-        Ok(None)
-    } else {
-        Ok(Some(cell.parse()?))
+/// The words for no key: tonica's, mir_eval's and that of JAMS.
+const NO_KEY_WORDS: [&str; 3] = [NO_KEY, "X", "N"];
+/// mir_eval's word for a mode that is neither major nor minor.
+const OTHER_MODE: &str = "other";
+
+/// What a key cell says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tonality {
+    Key(Key),
+    /// A tonic in a mode that is neither major nor minor: `C other`.
+    OtherMode(PitchClass),
+    Keyless,
+}
+
+impl Tonality {
+    /// Its major or minor key, if it has one.
+    pub(crate) fn key(self) -> Option<Key> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::OtherMode(_) | Self::Keyless => None,
+        }
     }
 }
 
-/// Seconds, with a decimal point or comma.
+pub(crate) fn tonality(cell: &str) -> Result<Tonality, RowProblem> {
+    let means_no_key = |word: &&str| cell.eq_ignore_ascii_case(word);
+    if NO_KEY_WORDS.iter().any(means_no_key) {
+        return Ok(Tonality::Keyless);
+    }
+    if let Some((first, mode)) = cell.rsplit_once([' ', '\t', ':'])
+        && mode.eq_ignore_ascii_case(OTHER_MODE)
+        && let Some(tonic) = bare_tonic(first)
+    {
+        return Ok(Tonality::OtherMode(tonic));
+    }
+    Ok(Tonality::Key(cell.parse()?))
+}
+
+/// The note, if `text` is a note with no mode after it.
+pub(crate) fn bare_tonic(text: &str) -> Option<PitchClass> {
+    let key: Key = format!("{text} minor").parse().ok()?;
+    Some(key.tonic)
+}
+
+/// The name of a group or a dataset as it is compared, so that `Beyoncé`, `BEYONCÉ` and `Beyoncé.` are one.
+pub(crate) fn comparable_name(name: &str) -> String {
+    let plain = name.nfkc().collect::<String>().to_lowercase();
+    let words: Vec<_> = plain.trim_end_matches('.').split_whitespace().collect();
+    words.join(" ")
+}
+
+/// Seconds, with a decimal point or comma, and perhaps with their thousands set off.
 pub(crate) fn seconds(cell: &str) -> Result<f64, RowProblem> {
-    let seconds = cell.replace(',', ".").parse::<f64>().ok();
+    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
+    let is_group_mark = |c: char| {
+        c.is_whitespace() || c == '\'' || (['.', ','].contains(&c) && Some(c) != decimal_mark(cell))
+    };
+    let groups: Vec<_> = whole.split(is_group_mark).collect();
+    let in_thousands = groups[1..].iter().all(|group| group.len() == 3);
+    let seconds = cell
+        .parse()
+        .or_else(|_| format!("{}.{fraction}", groups.concat()).parse::<f64>());
     seconds
-        .filter(|s| s.is_finite() && *s >= 0.0)
+        .ok()
+        .filter(|seconds| in_thousands && seconds.is_finite() && *seconds >= 0.0)
         .ok_or_else(|| RowProblem::Time(cell.to_owned()))
+}
+
+/// The last point or comma of a number.
+pub(crate) fn decimal_mark(number: &str) -> Option<char> {
+    number.chars().rfind(|c| ['.', ','].contains(c))
 }

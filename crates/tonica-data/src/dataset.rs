@@ -1,14 +1,17 @@
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
 use tonica_key::{Key, main_key};
 
 use crate::{
-    Error, Skipped, Split, Timeline, audio_files, cell, file_name,
-    published::{self, Spec},
-    sheet::{FILE, KEY, Row, Sheet},
+    Error, SkipReason, Skipped, Split, Timeline, audio_files,
+    cell::{self, Tonality},
+    file_name,
+    published::{self, PublishedPath},
+    sheet::{FILE, KEY, Sheet},
+    timeline::TimedSheet,
 };
 
 /// One labelled file.
@@ -35,7 +38,7 @@ pub struct Dataset {
     pub examples: Vec<Example>,
     /// The keys over time of those examples that have timed labels. Each has its example's `path`.
     pub timelines: Vec<Timeline>,
-    /// What the reader of a published dataset left out.
+    /// The labels and files that gave no example.
     pub skipped: Vec<Skipped>,
 }
 
@@ -48,13 +51,14 @@ impl Dataset {
     /// Reads a sheet, a folder that holds `labels.csv` or `segments.csv`, a folder whose subfolders are named
     /// by key, or a published dataset written as `KIND:DIR`.
     ///
-    /// `KIND` is `gtzan`, `giantsteps`, `giantsteps-mtg`, `msd`, `fmak`, `isophonics`, `jams` or `pop909`.
+    /// `KIND` is `gtzan`, `giantsteps`, `giantsteps-mtg`, `beatport`, `fmak`, `isophonics`, `jams`, `pop909` or,
+    /// with the feature `hdf5`, `msd`.
     /// `giantsteps-mtg@2` keeps only labels of confidence 2. `DIR` is the download, a folder inside it or one
     /// label file, and the audio need not be there. A path that exists is never taken for `KIND:DIR`.
-    pub fn open(spec: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = spec.as_ref();
-        match Spec::parse(path) {
-            Some(spec) => published::read(&spec?),
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        match PublishedPath::parse(path) {
+            Some(published) => published::read(&published?),
             None => Self::sheet_at(path).map_or_else(|| Self::from_folder(path), Self::from_csv),
         }
     }
@@ -67,7 +71,7 @@ impl Dataset {
                 .map(|name| path.join(name))
                 .find(|sheet| sheet.exists())
         } else {
-            Spec::parse(path).is_none().then(|| path.into())
+            PublishedPath::parse(path).is_none().then(|| path.into())
         }
     }
 
@@ -81,19 +85,19 @@ impl Dataset {
                 .parent()
                 .and_then(|parent| parent.iter().next())
                 .unwrap_or_default();
-            match cell::key(&subfolder.to_string_lossy()) {
-                Ok(key) => {
+            match cell::tonality(&subfolder.to_string_lossy()) {
+                Ok(tonality @ (Tonality::Key(_) | Tonality::Keyless)) => {
                     let file = file.to_string_lossy().into_owned();
                     Ok(Example {
                         file,
                         path,
-                        key,
+                        key: tonality.key(),
                         dataset: None,
                         split: None,
                         group: None,
                     })
                 }
-                Err(_) => Err(Error::Unlabelled {
+                _ => Err(Error::Unlabelled {
                     path,
                     folder: folder.to_owned(),
                 }),
@@ -115,6 +119,7 @@ impl Dataset {
 
     /// Reads a sheet with the columns `file` and `key`, and optionally `dataset`, `split` and `group`.
     /// Files are relative to the sheet's folder. A repeated file or an unknown or empty key is an error.
+    /// A file labelled with another mode, as mir_eval's `C other`, goes to [`Self::skipped`].
     /// A `segments.csv` beside the sheet gives the timelines of the files that the sheet lists.
     ///
     /// A sheet that also has the columns `start` and `end` gives the timelines itself. A file's key is then
@@ -123,43 +128,58 @@ impl Dataset {
         let path = path.as_ref();
         let sheet = Sheet::read(path, &[FILE, KEY])?;
         let key = sheet.field(KEY)?;
-        let dataset = sheet.field(&["dataset"])?;
+        let collection = sheet.field(&["dataset"])?;
         let split = sheet.field(&["split"])?;
         let group = sheet.field(&["group"])?;
-        let example = |file: &str, row: &Row| {
-            Ok(Example {
-                file: file.to_owned(),
-                path: file_name::beside(path, file),
-                key: cell::key(row.required(key)?)?,
-                dataset: row.optional(dataset).map(str::to_owned),
-                split: row.optional(split).map(str::parse).transpose()?,
+        let timed = TimedSheet::if_timed(&sheet)?;
+
+        let mut dataset = Self::default();
+        for file in sheet.files()? {
+            let row = match timed {
+                Some(_) => file.rows[0],
+                None => sheet.only_row(&file)?,
+            };
+            let text = sheet.at(row, row.required(key))?;
+            let tonality = sheet.at(row, cell::tonality(text))?;
+            let timeline = timed.as_ref().map(|it| it.timeline(&file)).transpose()?;
+            let longest = timeline.as_ref().and_then(|it| main_key(&it.segments));
+            if longest.is_none() && matches!(tonality, Tonality::OtherMode(_)) {
+                let skipped = Skipped::new(path, SkipReason::OtherMode, text);
+                dataset.skipped.push(skipped.on_line(row.line));
+                continue;
+            }
+            dataset.timelines.extend(timeline);
+            dataset.examples.push(Example {
+                file: file.name.to_owned(),
+                path: file.path,
+                key: longest.or(tonality.key()),
+                dataset: row.optional(collection).map(str::to_owned),
+                split: sheet.at(row, row.optional(split).map(str::parse).transpose())?,
                 group: row.optional(group).map(str::to_owned),
-            })
-        };
-        if Timeline::is_in(&sheet)? {
-            let file = sheet.field(FILE)?;
-            let rows = sheet.parse(|row| example(row.required(file)?, row))?;
-            return Ok(Self::from_timed_rows(rows, Timeline::from_sheet(&sheet)?));
+            });
         }
-        let examples = sheet.parse_files(example)?;
-        Ok(Self {
-            timelines: timelines_beside(path, &examples)?,
-            examples,
-            skipped: Vec::new(),
-        })
+        if dataset.examples.is_empty() {
+            return Err(Error::OnlyOtherModes {
+                path: path.to_owned(),
+            });
+        }
+        if timed.is_none() {
+            dataset.timelines = timelines_beside(path, &dataset.examples)?;
+        }
+        dataset.unify_names();
+        Ok(dataset)
     }
 
-    /// Both the rows and the timelines are in order of first mention.
-    fn from_timed_rows(mut examples: Vec<Example>, timelines: Vec<Timeline>) -> Self {
-        let mut seen = HashSet::new();
-        examples.retain(|example| seen.insert(file_name::portable(&example.file)));
-        for (example, timeline) in examples.iter_mut().zip(&timelines) {
-            example.key = main_key(&timeline.segments).or(example.key);
-        }
-        Self {
-            examples,
-            timelines,
-            skipped: Vec::new(),
+    /// Gives each collection the spelling that its name has at its first mention.
+    fn unify_names(&mut self) {
+        let mut first_spellings = HashMap::new();
+        for example in &mut self.examples {
+            if let Some(name) = &mut example.dataset {
+                let first = first_spellings
+                    .entry(cell::comparable_name(name))
+                    .or_insert_with(|| name.clone());
+                name.clone_from(first);
+            }
         }
     }
 
@@ -187,6 +207,15 @@ impl Dataset {
             }),
             None => Ok(all),
         }
+    }
+
+    /// How many labels and files were skipped for each reason.
+    pub fn skipped_by_reason(&self) -> BTreeMap<SkipReason, usize> {
+        let mut counts = BTreeMap::new();
+        for skipped in &self.skipped {
+            *counts.entry(skipped.reason).or_default() += 1;
+        }
+        counts
     }
 
     /// The examples whose file does not exist.

@@ -39,6 +39,9 @@ pub enum Error {
     /// A sheet has a header and nothing else.
     #[error("{path}: there are no rows below the header")]
     NoRows { path: PathBuf },
+    /// Every label of a sheet has the mode `other`.
+    #[error("{path}: every label has the mode \"other\"; only major and minor keys can be used")]
+    OnlyOtherModes { path: PathBuf },
     /// One row of a sheet is wrong.
     #[error("{path}, line {line}: {problem}")]
     Row {
@@ -62,6 +65,12 @@ pub enum Error {
     /// Nothing follows the colon of `KIND:DIR`.
     #[error("give a folder right after the colon, as in {kind}:DIR")]
     NoFolder { kind: &'static str },
+    /// The reader of this kind of dataset was not compiled.
+    #[error("{kind} labels need the Cargo feature `{feature}` of tonica or tonica-data")]
+    FeatureOff {
+        kind: &'static str,
+        feature: &'static str,
+    },
     /// A folder has no label files of the kind that was asked for.
     #[error("{path} holds no {kind} labels; expected {layout}")]
     NoLabels {
@@ -80,6 +89,9 @@ pub enum Error {
         count: usize,
         first: Box<Skipped>,
     },
+    /// A split left nothing for the final score.
+    #[error("no piece is left to test on; mark some `test`, or name no splits")]
+    NothingToTest,
     /// Two label sheets list the same file.
     #[error("{file:?} is in more than one dataset, so it would count twice")]
     Overlap { file: PathBuf },
@@ -142,6 +154,11 @@ pub enum RowProblem {
     /// A time cannot be read.
     #[error("{0:?} is not a time; write seconds, such as 83.5")]
     Time(String),
+    /// A sheet's times have both points and commas, and this one can be read in two ways.
+    #[error(
+        "the mark in {0:?} may set off thousands or decimals; write all times in one way, without a thousands separator"
+    )]
+    DecimalMark(String),
     /// The file has an earlier row.
     #[error("{file:?} is already on line {first}; keep one of the two rows")]
     DuplicateFile { file: String, first: usize },

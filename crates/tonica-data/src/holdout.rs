@@ -4,7 +4,57 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Example, Split};
+use crate::{Dataset, Error, Example, Split, cell, fingerprint};
+
+/// The share of the pieces that Owers and McLeod (2018) test on.
+pub const PAPER_TEST_SHARE: f64 = 0.25;
+
+impl Dataset {
+    /// Gives every example a split. Of the pieces that have none, `test_share` are drawn for testing, and
+    /// then `validation_share` as [`assign_splits`] draws them.
+    ///
+    /// # Errors
+    /// If an audio file cannot be read, which is needed to know its copies, or nothing is left to test on.
+    pub fn draw_splits(
+        &mut self,
+        test_share: f64,
+        validation_share: f64,
+        seed: u64,
+    ) -> Result<(), Error> {
+        let fingerprints = self
+            .examples
+            .iter()
+            .map(|example| fingerprint(&example.path))
+            .collect::<Result<Vec<_>, _>>()?;
+        let draw = |examples: &[Example], share| {
+            let with_audio: Vec<_> = examples.iter().zip(fingerprints.iter().copied()).collect();
+            assign_splits(&with_audio, share, seed)
+        };
+
+        // With every named piece set aside, the first draw is among the others alone.
+        let mut examples = self.examples.clone();
+        for example in &mut examples {
+            example.split = example.split.and(Some(Split::Test));
+        }
+        let first_draw = draw(&examples, test_share);
+        for ((example, original), drawn) in examples.iter_mut().zip(&self.examples).zip(first_draw)
+        {
+            example.split = match drawn {
+                Split::Validation => Some(Split::Test),
+                Split::Train | Split::Test => original.split,
+            };
+        }
+
+        let splits = draw(&examples, validation_share);
+        if !splits.contains(&Split::Test) {
+            return Err(Error::NothingToTest);
+        }
+        for (example, split) in self.examples.iter_mut().zip(splits) {
+            example.split = Some(split);
+        }
+        Ok(())
+    }
+}
 
 /// The split of each example, given with a [fingerprint](crate::Clip::fingerprint) of its audio.
 ///
@@ -65,12 +115,14 @@ fn pieces(examples: &[(&Example, u128)]) -> Vec<usize> {
     }
 
     let mut parents: Vec<usize> = (0..examples.len()).collect();
-    let (mut by_audio, mut by_group) = (HashMap::new(), HashMap::new());
+    let mut by_audio = HashMap::new();
+    let mut by_group = HashMap::new();
     for (index, (example, fingerprint)) in examples.iter().enumerate() {
         let same_audio = *by_audio.entry(fingerprint).or_insert(index);
         let same_group = example
             .group
-            .as_ref()
+            .as_deref()
+            .map(cell::comparable_name)
             .map_or(index, |group| *by_group.entry(group).or_insert(index));
         for other in [same_audio, same_group] {
             let (a, b) = (root(&mut parents, index), root(&mut parents, other));

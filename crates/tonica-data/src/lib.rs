@@ -26,7 +26,7 @@ pub use counts::KeyCounts;
 pub use dataset::{Dataset, Example};
 pub use error::{Error, RowProblem};
 pub use folder::audio_files;
-pub use holdout::assign_splits;
+pub use holdout::{PAPER_TEST_SHARE, assign_splits};
 pub use predictions::{Prediction, Predictions};
 pub use published::{SkipReason, Skipped};
 pub use split::Split;

@@ -4,17 +4,19 @@ use std::{
 };
 
 use tonica_audio::has_audio_extension;
-use tonica_key::{Key, Segment, main_key};
+use tonica_key::{Key, Mode, Segment, main_key};
 
 use crate::{
-    Dataset, Error, Example, Timeline, cell,
+    Dataset, Error, Example,
+    cell::{self, Tonality},
     file_name::{beside, comparable, identity, portable, tails},
-    sheet::{self, FILE, KEY, Sheet},
-    timeline::END,
+    sheet::{FILE, FileRows, KEY, Sheet},
+    timeline::TimedSheet,
 };
 
 /// A system's answer for one file.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Prediction {
     /// The file as the sheet names it.
     pub file: String,
@@ -40,6 +42,57 @@ pub struct Predictions {
 struct Row {
     prediction: Prediction,
     answered: bool,
+    /// Of an answer such as `C other`, the minor key. `prediction` then has the major one.
+    as_minor: Option<Prediction>,
+}
+
+impl Row {
+    fn read(sheet: &Sheet, timed: Option<&TimedSheet>, file: &FileRows) -> Result<Self, Error> {
+        let key = sheet.field(KEY)?;
+        let first = match timed {
+            Some(_) => file.rows[0],
+            None => sheet.only_row(file)?,
+        };
+        let answer = sheet.at(first, first.optional(key).map(cell::tonality).transpose())?;
+        let mut prediction = Prediction {
+            file: file.name.to_owned(),
+            key: answer.and_then(Tonality::key),
+            segments: Vec::new(),
+            end: None,
+            line: first.line,
+        };
+        if let Some(timed) = timed {
+            let mut rows = file.rows.clone();
+            rows.retain(|row| row.optional(key).is_some());
+            let spans = timed.spans(&rows)?;
+            prediction.end = spans.iter().map(|span| span.end).reduce(f64::max);
+            prediction.segments = timed.segments(spans)?;
+            prediction.key = main_key(&prediction.segments);
+        }
+        let mut as_minor = None;
+        if let (None, Some(Tonality::OtherMode(tonic))) = (prediction.key, answer) {
+            prediction.key = Some(Key::new(tonic, Mode::Major));
+            as_minor = Some(Prediction {
+                key: Some(Key::new(tonic, Mode::Minor)),
+                ..prediction.clone()
+            });
+        }
+        Ok(Self {
+            prediction,
+            answered: answer.is_some(),
+            as_minor,
+        })
+    }
+
+    /// All that mir_eval asks of the mode `other` is whether it is the label's, which it never is. The key
+    /// on the same tonic in the mode that the label lacks therefore earns just the same credit.
+    fn answer_for(&self, example: &Example) -> Option<&Prediction> {
+        let label_is_major = example.key.is_some_and(|key| key.mode == Mode::Major);
+        match &self.as_minor {
+            Some(minor) if label_is_major => Some(minor),
+            _ => self.answered.then_some(&self.prediction),
+        }
+    }
 }
 
 /// Rows by a path that each may stand for.
@@ -53,51 +106,13 @@ impl Predictions {
     /// lasts longest.
     pub fn from_csv(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let mut sheet = Sheet::read(path, &[FILE, KEY])?;
-        let (file, key) = (sheet.field(FILE)?, sheet.field(KEY)?);
-        let row = |file: &str, row: &sheet::Row| {
-            let answer = row.optional(key).map(cell::key).transpose()?;
-            let prediction = Prediction {
-                file: file.to_owned(),
-                key: answer.flatten(),
-                segments: Vec::new(),
-                end: None,
-                line: row.line,
-            };
-            Ok(Row {
-                prediction,
-                answered: answer.is_some(),
-            })
-        };
-        if !Timeline::is_in(&sheet)? {
-            return Ok(Self {
-                path: path.to_owned(),
-                rows: sheet.parse_files(row)?,
-            });
-        }
-        let (mut rows, mut seen) = (
-            sheet.parse(|cells| row(cells.required(file)?, cells))?,
-            HashSet::new(),
-        );
-        rows.retain(|row| seen.insert(portable(&row.prediction.file)));
-        sheet.retain(|row| row.optional(key).is_some());
-        let (end, mut ends) = (sheet.field(END)?, HashMap::new());
-        sheet.parse(|row| {
-            let last: &mut f64 = ends.entry(portable(row.required(file)?)).or_default();
-            *last = last.max(cell::seconds(row.required(end)?)?);
-            Ok(())
-        })?;
-        let mut timelines: HashMap<_, _> = Timeline::from_sheet(&sheet)?
-            .into_iter()
-            .map(|it| (portable(&it.file), it.segments))
-            .collect();
-        for Row { prediction, .. } in &mut rows {
-            prediction.segments = timelines
-                .remove(&portable(&prediction.file))
-                .unwrap_or_default();
-            prediction.end = ends.remove(&portable(&prediction.file));
-            prediction.key = main_key(&prediction.segments);
-        }
+        let sheet = Sheet::read(path, &[FILE, KEY])?;
+        let timed = TimedSheet::if_timed(&sheet)?;
+        let rows = sheet
+            .files()?
+            .iter()
+            .map(|file| Row::read(&sheet, timed.as_ref(), file))
+            .collect::<Result<_, _>>()?;
         Ok(Self {
             path: path.to_owned(),
             rows,
@@ -113,6 +128,9 @@ impl Predictions {
     /// 4. It ends with the example's file, as when it was written on another machine.
     /// 5. It is the end of the example's path, such as the bare file name.
     /// 6. Rule 4, then 5, holds but for the extension, and the example has no audio to say which is right.
+    ///
+    /// An answer such as mir_eval's `C other` is given as the key on that tonic in the mode that the example
+    /// is not in, which scores as mir_eval scores it.
     pub fn match_to(&self, dataset: &Dataset) -> Result<Vec<Option<&Prediction>>, Error> {
         let mut matches = Matches {
             of: self,
@@ -146,15 +164,9 @@ impl Predictions {
             |example| if_absent(example, all_tails(without_format(identity(&example.path)))),
         )?;
 
-        let answer = |row: usize| {
-            self.rows[row]
-                .answered
-                .then_some(&self.rows[row].prediction)
-        };
-        Ok(matches
-            .rows
-            .into_iter()
-            .map(|row| row.and_then(answer))
+        let found = dataset.examples.iter().zip(matches.rows);
+        Ok(found
+            .map(|(example, row)| self.rows[row?].answer_for(example))
             .collect())
     }
 }

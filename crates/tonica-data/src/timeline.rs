@@ -1,17 +1,14 @@
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use tonica_key::{Key, Segment};
 
 use crate::{
-    Error, RowProblem, cell, file_name,
-    sheet::{Column, FILE, KEY, Sheet, row_error},
+    Error, RowProblem, cell,
+    sheet::{Column, FILE, Field, FileRows, KEY, Row, Sheet, row_error},
 };
 
 const START: Column = &["start", "starts", "startseconds", "starttime"];
-pub(crate) const END: Column = &["end", "ends", "endseconds", "endtime"];
+const END: Column = &["end", "ends", "endseconds", "endtime"];
 /// Seconds by which rounded times may overlap.
 const ROUNDING: f64 = 0.011;
 
@@ -22,7 +19,7 @@ pub struct Timeline {
     pub file: String,
     /// Where the file lies. It need not exist.
     pub path: PathBuf,
-    /// Its segments in order of time. Keyless stretches are gaps.
+    /// Its segments in order of time. Stretches without a major or minor key are gaps.
     pub segments: Vec<Segment>,
 }
 
@@ -58,54 +55,62 @@ impl Timeline {
     /// Reads a sheet with the columns `file`, `start`, `end` (in seconds) and `key`, and gives one timeline per
     /// file in order of first mention. Segments that overlap are an error.
     pub fn from_csv(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
-        Self::from_sheet(&Sheet::read(path.as_ref(), &[FILE, START, END, KEY])?)
+        let sheet = Sheet::read(path.as_ref(), &[FILE, START, END, KEY])?;
+        let times = TimedSheet::new(&sheet)?;
+        let files = sheet.files()?;
+        files.iter().map(|file| times.timeline(file)).collect()
+    }
+}
+
+/// A sheet with a row for each segment.
+pub(crate) struct TimedSheet<'a> {
+    sheet: &'a Sheet,
+    start: Field,
+    end: Field,
+    key: Field,
+}
+
+impl<'a> TimedSheet<'a> {
+    fn new(sheet: &'a Sheet) -> Result<Self, Error> {
+        let start = sheet.field(START)?;
+        let end = sheet.field(END)?;
+        sheet.check_decimal_marks([start, end])?;
+        Ok(Self {
+            sheet,
+            start,
+            end,
+            key: sheet.field(KEY)?,
+        })
     }
 
-    /// Whether a sheet of files and keys also gives times.
-    pub(crate) fn is_in(sheet: &Sheet) -> Result<bool, Error> {
-        Ok(sheet.fills(START)? && sheet.fills(END)?)
+    /// `None` for a sheet of files and keys that gives no times.
+    pub(crate) fn if_timed(sheet: &'a Sheet) -> Result<Option<Self>, Error> {
+        let is_timed = sheet.fills(START)? && sheet.fills(END)?;
+        is_timed.then(|| Self::new(sheet)).transpose()
     }
 
-    pub(crate) fn from_sheet(sheet: &Sheet) -> Result<Vec<Self>, Error> {
-        let [file, start, end, key] = [
-            sheet.field(FILE)?,
-            sheet.field(START)?,
-            sheet.field(END)?,
-            sheet.field(KEY)?,
-        ];
+    pub(crate) fn timeline(&self, file: &FileRows) -> Result<Timeline, Error> {
+        Ok(Timeline {
+            file: file.name.to_owned(),
+            path: file.path.clone(),
+            segments: self.segments(self.spans(&file.rows)?)?,
+        })
+    }
 
-        let mut files: Vec<(String, Vec<Span>)> = Vec::new();
-        let mut positions = HashMap::new();
-        sheet.parse(|row| {
-            let file = row.required(file)?;
-            let (start, end) = (
-                cell::seconds(row.required(start)?)?,
-                cell::seconds(row.required(end)?)?,
-            );
-            let position = *positions
-                .entry(file_name::portable(file))
-                .or_insert_with(|| {
-                    files.push((file.to_owned(), Vec::new()));
-                    files.len() - 1
-                });
-            files[position].1.push(Span::new(
-                row.line,
-                start,
-                end,
-                cell::key(row.required(key)?)?,
-            )?);
-            Ok(())
-        })?;
-        let timeline = |(file, spans): (String, _)| {
-            let segments =
-                segments(spans).map_err(|(line, problem)| row_error(&sheet.path, line, problem))?;
-            Ok(Self {
-                path: file_name::beside(&sheet.path, &file),
-                file,
-                segments,
-            })
+    pub(crate) fn spans(&self, rows: &[&Row]) -> Result<Vec<Span>, Error> {
+        let span = |row: &Row| {
+            let start = cell::seconds(row.required(self.start)?)?;
+            let end = cell::seconds(row.required(self.end)?)?;
+            let tonality = cell::tonality(row.required(self.key)?)?;
+            Span::new(row.line, start, end, tonality.key())
         };
-        files.into_iter().map(timeline).collect()
+        rows.iter()
+            .map(|row| self.sheet.at(row, span(row)))
+            .collect()
+    }
+
+    pub(crate) fn segments(&self, spans: Vec<Span>) -> Result<Vec<Segment>, Error> {
+        segments(spans).map_err(|(line, problem)| row_error(&self.sheet.path, line, problem))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use tempfile::TempDir;
-use tonica_data::{Dataset, Error, Predictions, Split, Timeline, text_cell};
+use tonica_data::{Dataset, Error, Predictions, SkipReason, Split, Timeline, text_cell};
 use tonica_key::{Key, Segment};
 
 struct Folder(TempDir);
@@ -292,4 +292,111 @@ fn letter_case_that_may_stand_for_the_mode_is_refused() {
         folder.labels("file,key\n1,c\n2,a\n").is_ok()
             && folder.labels("file,key\n1,C\n2,a\n3,Em\n").is_ok()
     );
+}
+
+#[test]
+fn mir_evals_x_is_keyless_and_its_other_mode_is_reported() {
+    let folder = Folder::new();
+    for text in [
+        "file,key\na,X\nb,C other\nc,8A (Am)\n",
+        "file,key,mode\na,x,\nb,C,other\nc,A,minor\n",
+        "file,start,end,key\na,0,9,X\nb,0,9,C other\nc,0,9,D other\nc,9,12,Am\n",
+    ] {
+        let dataset = folder.labels(text).unwrap();
+        let keys: Vec<_> = dataset.examples.iter().map(|it| it.key).collect();
+        assert_eq!(keys, [None, Some(key("Am"))], "{text:?}");
+        let skipped: Vec<_> = dataset
+            .skipped
+            .iter()
+            .map(|it| (it.line, it.reason))
+            .collect();
+        assert_eq!(skipped, [(Some(3), SkipReason::OtherMode)]);
+    }
+    assert_says(
+        folder.labels("file,key\na,C other\n"),
+        "every label has the mode",
+    );
+    assert_says(
+        folder.labels("file,key\na,Am other\n"),
+        "is not a major or minor key",
+    );
+    assert_says(
+        folder.labels("file,key\na,8A (Em)\n"),
+        "two keys, A minor and E minor",
+    );
+}
+
+const COMPOSED: &str = "\u{e9}";
+const DECOMPOSED: &str = "e\u{301}";
+
+#[test]
+fn a_file_is_found_however_its_accents_are_composed() {
+    for (on_disk, in_sheet) in [(COMPOSED, DECOMPOSED), (DECOMPOSED, COMPOSED)] {
+        let folder = Folder::new();
+        let audio = folder.write(&format!("set/{on_disk}/{in_sheet}/{on_disk}.wav"), "");
+        let name = format!("{in_sheet}/{in_sheet}/{in_sheet}.wav");
+        let other_name = format!("{on_disk}/{on_disk}/{on_disk}.wav");
+        let segments = format!("file,start,end,key\n{other_name},0,5,C\n{name},5,9,D\n");
+        folder.write("set/segments.csv", segments);
+
+        let dataset = folder.labels(format!("file,key\n{name},C\n")).unwrap();
+        assert_eq!(dataset.examples[0].path, audio);
+        assert_eq!(dataset.examples[0].file, name);
+        assert_eq!(dataset.timelines[0].segments.len(), 2);
+    }
+}
+
+#[test]
+fn two_spellings_of_a_name_are_one_file_unless_the_disk_has_both() {
+    let folder = Folder::new();
+    let sheet = format!("file,key\n{COMPOSED}.wav,C\n{DECOMPOSED}.wav,D\n");
+    assert_says(folder.labels(&sheet), "already on line 2");
+    let first = folder.write(&format!("set/{COMPOSED}.wav"), "");
+    assert_says(folder.labels(&sheet), "already on line 2");
+    if cfg!(target_os = "linux") {
+        let second = folder.write(&format!("set/{DECOMPOSED}.wav"), "");
+        let examples = folder.labels(&sheet).unwrap().examples;
+        assert_eq!([&examples[0].path, &examples[1].path], [&first, &second]);
+    }
+}
+
+#[test]
+fn a_dataset_or_group_is_one_however_its_name_is_typed() {
+    let mut sheet = "file,key,dataset,group,split\n0,C,Café pop,Café pop,test\n".to_owned();
+    for (file, name) in (1..).zip(["Cafe\u{301} pop", "CAFÉ  POP", "Ｃafé pop."]) {
+        sheet += &format!("{file},C,{name},{name},train\n");
+    }
+    let examples = Folder::new().labels(sheet).unwrap().examples;
+    assert!(
+        examples
+            .iter()
+            .all(|it| it.dataset.as_deref() == Some("Café pop"))
+    );
+    let with_audio: Vec<_> = examples.iter().zip(0..).collect();
+    assert_eq!(
+        tonica_data::assign_splits(&with_audio, 0.0, 1),
+        [Split::Test; 4]
+    );
+}
+
+#[test]
+fn thousands_in_a_time_are_read_unless_they_could_be_decimals() {
+    let end = |time: &str| {
+        let sheet = format!("file;start;end;key\na;0.5;{time};C\n");
+        Timeline::from_csv(Folder::new().write("s.csv", sheet)).map(|it| it[0].segments[0].end)
+    };
+    for time in [
+        "1,230.25",
+        "1.230,25",
+        "1\u{a0}230,25",
+        "1'230.25",
+        "1.23025E+3",
+    ] {
+        assert_eq!(end(time).unwrap(), 1230.25, "{time}");
+    }
+    assert_eq!(end("1.230").unwrap(), 1.23);
+    assert_says(end("1,230"), "may set off thousands or decimals");
+    for time in ["1,23.5", "1.230.250", "1 23", ","] {
+        assert_says(end(time), "is not a time");
+    }
 }

@@ -138,8 +138,7 @@ fn doubtful_text_is_refused() {
 }
 
 /// Mixxx's traditional names, in the order of `Key::ALL`.
-const MIXXX: &str =
-    "C D♭ D E♭ E F F♯/G♭ G A♭ A B♭ B Cm C♯m Dm D♯m/E♭m Em Fm F♯m Gm G♯m Am B♭m Bm";
+const MIXXX: &str = "C D♭ D E♭ E F F♯/G♭ G A♭ A B♭ B Cm C♯m Dm D♯m/E♭m Em Fm F♯m Gm G♯m Am B♭m Bm";
 
 #[test]
 fn every_notation_of_mixxx_is_read() {

@@ -24,6 +24,7 @@
 //! | `mirex` (default) | Scores against labels |
 //! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
 //! | `data`, `synth`, `train` | Datasets; labelled music; training |
+//! | `hdf5` | The Million Song Dataset's reader in `data` |
 //! | `cuda`, `metal` | candle's GPU back ends |
 
 #[cfg(feature = "audio")]

@@ -12,7 +12,7 @@ pub use self::{balance::tell_shortfall, stats::Stats};
 use crate::console::note;
 
 pub const HELP: &str = "A file,key sheet, a folder with a labels.csv, a folder of folders named by key, or \
-    KIND:DIR for gtzan, giantsteps, giantsteps-mtg, msd, fmak, isophonics, jams or pop909";
+    KIND:DIR for gtzan, giantsteps, giantsteps-mtg, beatport, msd, fmak, isophonics, jams or pop909";
 const MOST_NAMED: usize = 20;
 
 #[derive(Debug, clap::Subcommand)]

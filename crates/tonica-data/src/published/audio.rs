@@ -30,7 +30,7 @@ impl<'a> AudioIndex<'a> {
                 .collect::<HashSet<_>>()
         };
         let albums = match naming {
-            Naming::Id => HashSet::new(),
+            Naming::Id | Naming::Numbered => HashSet::new(),
             Naming::Title => &names(&listing.labels) & &names(&listing.audio),
         };
         let mut index = Self {

@@ -17,26 +17,29 @@ const KEY: Column = &["key_and_mode", "keyandmode"];
 
 pub(super) const KIND: Kind = Kind {
     name: "fmak",
-    layout: "keys.csv or fmak*.csv, with the columns track_id and key_and_mode",
+    layout: "fma_keys_metadata.csv, fmakv2.csv or keys.csv, with the columns track_id and key_and_mode",
     is_label,
+    is_spare: |_, _| false,
     read: |path| read(path).unwrap_or_else(|error| vec![Err(Skipped::from_error(path, error))]),
     naming: Naming::Id,
     labels_lie_apart: false,
     top_confidence: None,
 };
 
-/// Goes by name, because the archive's own sheets may lie in the same download and are huge.
+/// Takes `keys`, `fma_keys_metadata`, `fmakv2` and the like. It goes by name, because
+/// the archive's own sheets may lie in the same download and are huge.
 fn is_label(path: &Path) -> bool {
     let name = path
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
-    has_extension(path, "csv") && (name.starts_with("keys") || name.starts_with("fmak"))
+    let letters = name.replace(['_', '-', ' '], "");
+    has_extension(path, "csv") && (letters.starts_with("keys") || letters.contains("fmak"))
 }
 
 fn read(path: &Path) -> Result<Vec<Entry>, Error> {
-    // The first of the two published headers lacks `track_id`, so it passes as a title.
+    // The first of the two headers of `keys.csv` lacks `track_id`, so it passes as a title.
     let sheet = Sheet::read(path, &[TRACK, KEY])?;
     let (track, key) = (sheet.field(TRACK)?, sheet.field(KEY)?);
     sheet.parse(|row| {

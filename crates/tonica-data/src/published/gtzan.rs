@@ -14,6 +14,7 @@ pub(super) const KIND: Kind = Kind {
     name: "gtzan",
     layout: "files such as gtzan_key/genres/blues/blues.00000.lerch.txt",
     is_label: |path| clip(path).is_some(),
+    is_spare: |_, _| false,
     read: |path| vec![read(path)],
     naming: Naming::Id,
     labels_lie_apart: true,

@@ -16,6 +16,7 @@ pub(super) const KIND: Kind = Kind {
     name: "isophonics",
     layout: "files such as keylab/ARTIST/ALBUM/TITLE.lab, with lines such as \"0.456 83.139 Key Bb\"",
     is_label: |path| has_extension(path, "lab"),
+    is_spare: |_, _| false,
     read: |path| vec![read(path)],
     naming: Naming::Title,
     labels_lie_apart: true,

@@ -23,6 +23,7 @@ pub(super) const KIND: Kind = Kind {
     name: "jams",
     layout: ".jams files with a key_mode annotation",
     is_label: |path| has_extension(path, "jams"),
+    is_spare: |_, _| false,
     read: |path| read(path).unwrap_or_else(|skip| vec![Err(skip)]),
     naming: Naming::Title,
     labels_lie_apart: true,

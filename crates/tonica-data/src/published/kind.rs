@@ -1,21 +1,6 @@
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
-use super::{
-    fmak, giantsteps, gtzan, isophonics, jams,
-    label::{Entry, Label},
-    msd, pop909,
-};
-
-pub(super) const KINDS: [&Kind; 8] = [
-    &gtzan::KIND,
-    &giantsteps::KIND,
-    &giantsteps::MTG,
-    &msd::KIND,
-    &fmak::KIND,
-    &isophonics::KIND,
-    &jams::KIND,
-    &pop909::KIND,
-];
+use super::label::{Entry, Label};
 
 /// How one dataset is laid out and read.
 pub(super) struct Kind {
@@ -23,6 +8,8 @@ pub(super) struct Kind {
     /// What its labels look like, for someone who gave the wrong folder.
     pub layout: &'static str,
     pub is_label: fn(&Path) -> bool,
+    /// Whether a file of the download, given all its label files, adds nothing and is passed over unreported.
+    pub is_spare: fn(&Path, &HashSet<&Path>) -> bool,
     pub read: fn(&Path) -> Vec<Entry>,
     pub naming: Naming,
     /// Whether the published labels have folders to themselves, so that another file there is a stray.
@@ -36,6 +23,8 @@ pub(super) struct Kind {
 pub(super) enum Naming {
     /// A name that no other recording has.
     Id,
+    /// A number that no other recording has, and then words that differ between editions.
+    Numbered,
     /// A title, which may recur in another album.
     Title,
 }
@@ -45,9 +34,19 @@ impl Kind {
     pub fn recording<'a>(&self, label: &'a Label) -> &'a Path {
         match self.naming {
             Naming::Id => Path::new(label.name()),
+            Naming::Numbered => {
+                let number = label.name().to_str().and_then(leading_number);
+                number.map_or(Path::new(label.name()), Path::new)
+            }
             Naming::Title => &label.places[0],
         }
     }
+}
+
+/// `10089` of `10089.LOFI` or `10089 Artist - Title`.
+fn leading_number(name: &str) -> Option<&str> {
+    let (first, _) = name.split_once(['.', ' '])?;
+    first.parse::<u64>().is_ok().then_some(first)
 }
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {

@@ -66,8 +66,15 @@ pub(super) fn read_text(path: &Path) -> Result<String, Skipped> {
 
 /// The only line of a file that is not blank.
 pub(super) fn read_line(path: &Path) -> Result<String, Skipped> {
-    let text = read_text(path)?;
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    only_line(path, read_text(path)?.lines())
+}
+
+/// The only one of some lines of the file at `path` that is not blank.
+pub(super) fn only_line<'a>(
+    path: &Path,
+    lines: impl Iterator<Item = &'a str>,
+) -> Result<String, Skipped> {
+    let mut lines = lines.filter(|line| !line.trim().is_empty());
     match (lines.next(), lines.next()) {
         (Some(line), None) => Ok(line.to_owned()),
         (Some(_), Some(_)) => Err(Skipped::damaged(path, "more than one line")),

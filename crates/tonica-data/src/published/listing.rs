@@ -68,6 +68,11 @@ impl Listing {
                 }
             }
         }
+        let all_labels = listing.labels.clone();
+        let all_labels = all_labels.iter().map(PathBuf::as_path).collect();
+        for files in [&mut listing.labels, &mut others] {
+            files.retain(|file| !(kind.is_spare)(file, &all_labels));
+        }
         if kind.labels_lie_apart {
             let folders: HashSet<_> = listing.labels.iter().map(|label| label.parent()).collect();
             let strays = others

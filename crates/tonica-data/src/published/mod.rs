@@ -1,6 +1,7 @@
 //! Readers of published datasets, in the layouts that they are published in.
 
 mod audio;
+mod faraldo;
 mod fmak;
 mod giantsteps;
 mod gtzan;
@@ -9,10 +10,11 @@ mod jams;
 mod kind;
 mod label;
 mod listing;
+#[cfg(feature = "hdf5")]
 mod msd;
+mod path;
 mod pop909;
 mod skipped;
-mod spec;
 mod timed;
 
 use std::{
@@ -20,27 +22,23 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
+pub(crate) use path::{PublishedPath, kinds};
 pub use skipped::{SkipReason, Skipped};
-pub(crate) use spec::{Spec, kinds};
 
 use self::{audio::AudioIndex, label::Label, listing::Listing};
 use crate::{Dataset, Error, Example, Timeline, file_name};
 
-pub(crate) fn read(spec: &Spec) -> Result<Dataset, Error> {
-    let Spec {
+pub(crate) fn read(published: &PublishedPath) -> Result<Dataset, Error> {
+    let PublishedPath {
         kind,
         path,
         least_confidence,
-    } = spec;
+    } = published;
     let listing = Listing::new(path, kind)?;
-    let entries: Vec<_> = listing
-        .labels
-        .par_iter()
-        .flat_map_iter(|file| (kind.read)(file))
-        .collect();
+    let entries = listing.labels.iter().flat_map(|file| (kind.read)(file));
 
-    let (mut labels, mut skipped) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut skipped = Vec::new();
     let mut sources: HashMap<PathBuf, PathBuf> = HashMap::new();
     for entry in entries {
         let entry = entry
@@ -63,7 +61,10 @@ pub(crate) fn read(spec: &Spec) -> Result<Dataset, Error> {
     let audio = AudioIndex::new(&listing, kind.naming).find_all(&labels);
     skipped.extend(listing.skipped);
     if labels.is_empty() {
-        let (path, kind, layout, count) = (path.clone(), kind.name, kind.layout, skipped.len());
+        let path = path.clone();
+        let layout = kind.layout;
+        let kind = kind.name;
+        let count = skipped.len();
         return Err(match skipped.into_iter().next() {
             Some(first) => Error::AllSkipped {
                 path,
@@ -106,7 +107,8 @@ pub(crate) fn read(spec: &Spec) -> Result<Dataset, Error> {
 /// The shortest end of each path that tells it from the others in any audio format. The shorter a name is,
 /// the more ways of writing it in a sheet of predictions end with it.
 fn short_names(paths: &[PathBuf]) -> Vec<String> {
-    let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
+    let mut seen = HashSet::new();
+    let mut shared = HashSet::new();
     for tail in paths
         .iter()
         .flat_map(|path| file_name::tails(path))

@@ -20,6 +20,7 @@ pub(super) const KIND: Kind = Kind {
     name: "msd",
     layout: "HDF5 files such as B/D/A/TRBDAVU128F423814A.h5",
     is_label: |path| has_extension(path, "h5"),
+    is_spare: |_, _| false,
     read: |path| vec![read(path)],
     naming: Naming::Id,
     labels_lie_apart: true,

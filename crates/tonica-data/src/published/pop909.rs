@@ -12,6 +12,7 @@ pub(super) const KIND: Kind = Kind {
     name: "pop909",
     layout: "files such as POP909/001/key_audio.txt, beside 001.mid",
     is_label: |path| path.ends_with("key_audio.txt"),
+    is_spare: |_, _| false,
     read: |path| vec![read(path)],
     naming: Naming::Id,
     labels_lie_apart: false,

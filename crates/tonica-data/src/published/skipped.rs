@@ -5,7 +5,7 @@ use std::{
 
 use crate::{Error, RowProblem};
 
-/// A file or label of a published dataset that gave no example.
+/// A file or label that gave no example.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Skipped {
     /// The file.
@@ -26,6 +26,8 @@ pub enum SkipReason {
     UnknownKey,
     /// The labeller named more than one key, without times.
     SeveralKeys,
+    /// The labeller named a tonic, and no mode or one that is neither major nor minor, as in `C other`.
+    OtherMode,
     /// The label is less sure than the filter asks.
     LowConfidence,
     /// The file labels something else, such as chords.
@@ -41,7 +43,7 @@ pub enum SkipReason {
 }
 
 impl Skipped {
-    pub(super) fn new(path: &Path, reason: SkipReason, detail: impl ToString) -> Self {
+    pub(crate) fn new(path: &Path, reason: SkipReason, detail: impl ToString) -> Self {
         Self {
             path: path.to_owned(),
             line: None,
@@ -54,7 +56,7 @@ impl Skipped {
         Self::new(path, SkipReason::Damaged, detail)
     }
 
-    pub(super) fn on_line(self, line: usize) -> Self {
+    pub(crate) fn on_line(self, line: usize) -> Self {
         Self {
             line: Some(line),
             ..self
@@ -103,6 +105,7 @@ impl fmt::Display for SkipReason {
         f.pad(match self {
             Self::UnknownKey => "unknown key",
             Self::SeveralKeys => "several keys",
+            Self::OtherMode => "neither major nor minor",
             Self::LowConfidence => "low confidence",
             Self::OtherAnnotation => "not a key annotation",
             Self::Duplicate => "duplicate label",

@@ -1,6 +1,6 @@
 //! The one reader of CSV sheets, as people and spreadsheets save them.
 
-mod doubts;
+mod ambiguities;
 
 use std::{
     collections::HashMap,
@@ -11,7 +11,10 @@ use std::{
 
 use csv::StringRecord;
 
-use crate::{Error, RowProblem, cell, file_name};
+use crate::{
+    Error, RowProblem, cell,
+    file_name::{self, Finder},
+};
 
 const LIMIT_MIB: u64 = 512;
 /// How many rows of titles and notes may stand above the header.
@@ -128,10 +131,6 @@ impl Sheet {
         Ok(self.rows.iter().any(|row| row.optional(field).is_some()))
     }
 
-    pub(crate) fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
-        self.rows.retain(keep);
-    }
-
     /// Converts every row, adding the place to any problem.
     pub(crate) fn parse<T>(
         &self,
@@ -139,32 +138,62 @@ impl Sheet {
     ) -> Result<Vec<T>, Error> {
         self.rows
             .iter()
-            .map(|row| parse(row).map_err(|problem| row_error(&self.path, row.line, problem)))
+            .map(|row| self.at(row, parse(row)))
             .collect()
     }
 
-    /// Like [`Sheet::parse`], for sheets with one row per file. `parse` also gets the file's name.
-    pub(crate) fn parse_files<T>(
-        &self,
-        mut parse: impl FnMut(&str, &Row) -> Result<T, RowProblem>,
-    ) -> Result<Vec<T>, Error> {
+    /// The rows of each file, in order of first mention, however its name is spelled.
+    pub(crate) fn files(&self) -> Result<Vec<FileRows<'_>>, Error> {
         let field = self.field(FILE)?;
-        let sheet = file_name::identity(&self.path);
-        let mut lines = HashMap::new();
-        self.parse(|row| {
-            let file = row.required(field)?;
-            match lines.insert(
-                file_name::identity(&file_name::beside(&sheet, file)),
-                row.line,
-            ) {
-                Some(first) => Err(RowProblem::DuplicateFile {
-                    file: file.to_owned(),
-                    first,
+        let mut finder = Finder::default();
+        let mut files: Vec<FileRows> = Vec::new();
+        let mut positions: HashMap<PathBuf, usize> = HashMap::new();
+        for row in &self.rows {
+            let name = self.at(row, row.required(field))?;
+            let path = finder.find(&file_name::beside(&self.path, name));
+            let position = *positions
+                .entry(file_name::identity(&path))
+                .or_insert(files.len());
+            match files.get_mut(position) {
+                Some(file) => file.rows.push(row),
+                None => files.push(FileRows {
+                    name,
+                    path,
+                    rows: vec![row],
                 }),
-                None => parse(file, row),
             }
-        })
+        }
+        Ok(files)
     }
+
+    /// The row of a file that may have only one.
+    pub(crate) fn only_row<'a>(&self, file: &FileRows<'a>) -> Result<&'a Row, Error> {
+        let first = file.rows[0];
+        let Some(second) = file.rows.get(1) else {
+            return Ok(first);
+        };
+        let name = second.optional(self.field(FILE)?).unwrap_or_default();
+        let problem = RowProblem::DuplicateFile {
+            file: name.to_owned(),
+            first: first.line,
+        };
+        self.at(second, Err(problem))
+    }
+
+    /// Adds the place of `row` to a problem with it.
+    pub(crate) fn at<T>(&self, row: &Row, result: Result<T, RowProblem>) -> Result<T, Error> {
+        result.map_err(|problem| row_error(&self.path, row.line, problem))
+    }
+}
+
+/// The rows that name one file.
+pub(crate) struct FileRows<'a> {
+    /// The file as its first row names it.
+    pub(crate) name: &'a str,
+    /// Where it lies. It need not exist.
+    pub(crate) path: PathBuf,
+    /// Never empty.
+    pub(crate) rows: Vec<&'a Row>,
 }
 
 /// A column's place in one sheet.
@@ -185,6 +214,14 @@ impl Row {
 
     pub(crate) fn required(&self, field: Field) -> Result<&str, RowProblem> {
         self.optional(field).ok_or(RowProblem::Empty(field.name))
+    }
+
+    fn replace(&mut self, field: Field, text: &str) {
+        let mut cells: Vec<&str> = self.cells.iter().collect();
+        if let Some(cell) = field.index.and_then(|index| cells.get_mut(index)) {
+            *cell = text;
+        }
+        self.cells = cells.into();
     }
 
     /// The cells without case, spaces or punctuation, so that `File Name` is `filename`.

@@ -2,12 +2,15 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tonica_data::{Error, SkipReason};
+use tonica_data::Error;
 
-use crate::tree::{Tree, assert_says, hdf5, jams, keys, reasons};
+use crate::tree::{Tree, assert_says, jams};
+#[cfg(feature = "hdf5")]
+use crate::tree::{hdf5, keys, reasons};
 
 const ROUNDS: usize = 300;
 
+#[cfg(feature = "hdf5")]
 #[test]
 fn damaged_hdf5_files_are_skipped() {
     let good = hdf5("a_minor");
@@ -17,7 +20,7 @@ fn damaged_hdf5_files_are_skipped() {
     tree.write("good.h5", &good);
     let dataset = tree.open("msd", "").unwrap();
     assert_eq!(keys(&dataset), ["good.mp3 Am"]);
-    assert_eq!(reasons(&dataset), [SkipReason::Damaged; 4]);
+    assert_eq!(reasons(&dataset), [tonica_data::SkipReason::Damaged; 4]);
 }
 
 #[test]
@@ -83,6 +86,13 @@ fn every_mutated_file_gives_an_example_or_a_skip() {
             "1.key",
             b"c#/db minor\t2\tdorian\n".to_vec(),
         ),
+        (
+            "giantsteps",
+            "1.key",
+            b"#@format: key\nkey 0 D major\n".to_vec(),
+        ),
+        ("beatport", "keys/1 a.txt", b"F^ minor | F minor".to_vec()),
+        #[cfg(feature = "hdf5")]
         ("msd", "a.h5", hdf5("a_minor")),
         (
             "fmak",

@@ -2,7 +2,7 @@
 
 use tonica_data::SkipReason::*;
 
-use crate::tree::{Tree, assert_says, hdf5, jams, keys, reasons, segments};
+use crate::tree::{Tree, assert_says, jams, keys, reasons, segments};
 
 #[test]
 fn gtzan_counts_keys_from_a() {
@@ -78,6 +78,13 @@ fn giantsteps_mtg_keeps_single_keys_of_enough_confidence() {
     assert_eq!(sure.examples[0].dataset.as_deref(), Some("giantsteps-mtg"));
 }
 
+#[cfg(not(feature = "hdf5"))]
+#[test]
+fn msd_names_its_feature() {
+    assert_says(Tree::with(&[]).open("msd", ""), "Cargo feature `hdf5`");
+}
+
+#[cfg(feature = "hdf5")]
 #[test]
 fn msd_needs_both_confidences_above_a_half() {
     let tree = Tree::with(&[("lmd_matched_mp3/A/a_minor.mp3", "")]);
@@ -89,7 +96,10 @@ fn msd_needs_both_confidences_above_a_half() {
         "unsure_key",
         "unsure_mode",
     ] {
-        tree.write(&format!("lmd_matched_h5/A/{name}.h5"), hdf5(name));
+        tree.write(
+            &format!("lmd_matched_h5/A/{name}.h5"),
+            crate::tree::hdf5(name),
+        );
     }
     for inside in ["", "lmd_matched_h5/A"] {
         let dataset = tree.open("msd", inside).unwrap();
@@ -205,4 +215,108 @@ fn pop909_points_at_its_midi_unless_there_is_audio() {
     assert_eq!(segments(&dataset, 0), ["2.5 190 F#", "190 200 G"]);
     tree.assert_paths(&dataset, &["POP909/001/001.mid", "rendered/002.flac"]);
     assert_eq!(reasons(&dataset), []);
+}
+
+#[test]
+fn fmak_is_found_under_each_published_name() {
+    for (name, sheet) in [
+        (
+            "fma_keys_metadata.csv",
+            "track_id,spotify_uri,key_and_mode\n10,x,F# Major\n",
+        ),
+        (
+            "fmakv2.csv",
+            ",key_and_mode,track_id,spotify_uri\n0,F# Major,10,x\n",
+        ),
+        (
+            "metadata/metadata_fmakv2.csv",
+            "key_and_mode,track_id\nF# Major,10\n",
+        ),
+    ] {
+        let tree = Tree::with(&[
+            (name, sheet),
+            ("000/000010.mp3", ""),
+            ("fma_metadata/tracks.csv", ""),
+        ]);
+        let dataset = tree.open("fmak", "").unwrap();
+        assert_eq!(keys(&dataset), ["000010.mp3 F#"]);
+        assert_eq!(reasons(&dataset), []);
+        tree.assert_paths(&dataset, &["000/000010.mp3"]);
+    }
+}
+
+#[test]
+fn the_second_folder_of_giantsteps_is_no_fault_and_can_stand_alone() {
+    for (kind, plain, own_format) in [
+        ("giantsteps", "Ab major", "key 0 Ab major\n"),
+        (
+            "giantsteps-mtg",
+            "g# major\t2\t\n",
+            "key\t0\tg# major\t2\t\n",
+        ),
+    ] {
+        let own_format = format!("#@format: key\ttimestamp(float)\tkey(string)\n{own_format}");
+        let tree = Tree::with(&[
+            ("giantsteps/annotations/key/1.LOFI.key", plain),
+            ("giantsteps/annotations/giantsteps/1.LOFI.key", &own_format),
+            (
+                "giantsteps/annotations/giantsteps/1.LOFI.genre",
+                "tag 0 house",
+            ),
+        ]);
+        for inside in ["", "giantsteps/annotations/giantsteps"] {
+            let dataset = tree.open(kind, inside).unwrap();
+            assert_eq!(keys(&dataset), ["1.LOFI.mp3 Ab"]);
+            assert_eq!(reasons(&dataset), []);
+            tree.assert_paths(&dataset, &["giantsteps/audio/1.LOFI.mp3"]);
+        }
+    }
+}
+
+#[test]
+fn faraldos_revisions_keep_the_files_with_one_major_or_minor_key() {
+    for (kind, folder) in [("giantsteps", "keys_gs+"), ("beatport", "keys")] {
+        let tree = Tree::with(&[("audio/1 A feat. B - C (Mix).mp3", ""), ("README.txt", "")]);
+        for (name, line) in [
+            ("1 A feat. B - C (Mix)", "F minor phrygian"),
+            ("2 a", "Eb^ major\n"),
+            ("3 a", "E minor dorian| E minor phrygian"),
+            ("4 a", "C major | A minor"),
+            ("5 a", "Eb other monotonic"),
+            ("6 a", "G"),
+            ("7 a", "X"),
+            ("8 a", "unknown"),
+            ("9 a", "H minor"),
+        ] {
+            tree.write(&format!("{folder}/{name}.txt"), line);
+        }
+        let dataset = tree.open(kind, "").unwrap();
+        assert_eq!(
+            keys(&dataset),
+            ["1 A feat. B - C (Mix).mp3 Fm", "2 a.mp3 Eb", "3 a.mp3 Em"]
+        );
+        assert_eq!(
+            reasons(&dataset),
+            [
+                SeveralKeys,
+                OtherMode,
+                OtherMode,
+                UnknownKey,
+                UnknownKey,
+                Damaged
+            ]
+        );
+        assert!(dataset.examples[0].path.exists());
+    }
+}
+
+#[test]
+fn a_track_in_both_editions_of_giantsteps_counts_once() {
+    let tree = Tree::with(&[
+        ("annotations/key/1.LOFI.key", "C major"),
+        ("keys_gs+/1 A - B.txt", "C minor"),
+    ]);
+    let dataset = tree.open("giantsteps", "").unwrap();
+    assert_eq!(keys(&dataset), ["1.LOFI.mp3 C"]);
+    assert_eq!(reasons(&dataset), [Duplicate]);
 }

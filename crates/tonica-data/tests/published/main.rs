@@ -3,6 +3,6 @@
 mod audio;
 mod damage;
 mod kinds;
-mod specs;
+mod paths;
 mod timed_sheets;
 mod tree;

@@ -47,6 +47,7 @@ impl Tree {
 }
 
 /// A file from `tests/reference/msd_fixtures.py`.
+#[cfg(feature = "hdf5")]
 pub fn hdf5(name: &str) -> Vec<u8> {
     fs::read(format!(
         "{}/tests/fixtures/{name}.h5",

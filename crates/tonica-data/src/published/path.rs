@@ -4,26 +4,39 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::kind::{KINDS, Kind};
+use super::{faraldo, fmak, giantsteps, gtzan, isophonics, jams, kind::Kind, pop909};
 use crate::Error;
 
+const KINDS: &[&Kind] = &[
+    &gtzan::KIND,
+    &giantsteps::KIND,
+    &giantsteps::MTG,
+    &faraldo::BEATPORT,
+    #[cfg(feature = "hdf5")]
+    &super::msd::KIND,
+    &fmak::KIND,
+    &isophonics::KIND,
+    &jams::KIND,
+    &pop909::KIND,
+];
+
 /// `KIND:DIR` or `KIND@CONFIDENCE:DIR`, taken apart.
-pub(crate) struct Spec {
+pub(crate) struct PublishedPath {
     pub(super) kind: &'static Kind,
     pub(super) path: PathBuf,
     pub(super) least_confidence: u8,
 }
 
-impl Spec {
+impl PublishedPath {
     /// Gives `None` for a plain path.
-    pub(crate) fn parse(spec: &Path) -> Option<Result<Self, Error>> {
-        let (prefix, rest) = split_at_colon(spec.as_os_str())?;
+    pub(crate) fn parse(whole: &Path) -> Option<Result<Self, Error>> {
+        let (prefix, rest) = split_at_colon(whole.as_os_str())?;
         // One letter is a Windows drive.
         let is_word = prefix.len() > 1
             && prefix
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "-_@".contains(c));
-        (is_word && spec.symlink_metadata().is_err()).then(|| Self::new(prefix, Path::new(rest)))
+        (is_word && whole.symlink_metadata().is_err()).then(|| Self::new(prefix, Path::new(rest)))
     }
 
     fn new(prefix: &str, path: &Path) -> Result<Self, Error> {
@@ -33,8 +46,14 @@ impl Spec {
         let (name, least) = prefix
             .split_once('@')
             .map_or((prefix, None), |(name, least)| (name, Some(least)));
-        let kind = KINDS
-            .into_iter()
+        if !cfg!(feature = "hdf5") && name.eq_ignore_ascii_case("msd") {
+            return Err(Error::FeatureOff {
+                kind: "msd",
+                feature: "hdf5",
+            });
+        }
+        let kind = *KINDS
+            .iter()
             .find(|kind| kind.name.eq_ignore_ascii_case(name))
             .ok_or_else(unknown)?;
         let least_confidence = least.map_or(Ok(0), |least| {
@@ -62,17 +81,17 @@ impl Spec {
 
 /// Every `KIND`, for a message.
 pub(crate) fn kinds() -> String {
-    let describe = |kind: &Kind| match kind.top_confidence {
+    let describe = |kind: &&Kind| match kind.top_confidence {
         Some(top) => format!("{0}, {0}@N (confidence N or more, up to {top})", kind.name),
         None => kind.name.to_owned(),
     };
-    KINDS.map(describe).join(", ")
+    KINDS.iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(unix)]
-fn split_at_colon(spec: &OsStr) -> Option<(&str, &OsStr)> {
+fn split_at_colon(whole: &OsStr) -> Option<(&str, &OsStr)> {
     use std::os::unix::ffi::OsStrExt;
-    let mut parts = spec.as_bytes().splitn(2, |&byte| byte == b':');
+    let mut parts = whole.as_bytes().splitn(2, |&byte| byte == b':');
     Some((
         str::from_utf8(parts.next()?).ok()?,
         OsStr::from_bytes(parts.next()?),
@@ -80,8 +99,9 @@ fn split_at_colon(spec: &OsStr) -> Option<(&str, &OsStr)> {
 }
 
 #[cfg(not(unix))]
-fn split_at_colon(spec: &OsStr) -> Option<(&str, &OsStr)> {
-    spec.to_str()?
+fn split_at_colon(whole: &OsStr) -> Option<(&str, &OsStr)> {
+    whole
+        .to_str()?
         .split_once(':')
         .map(|(prefix, rest)| (prefix, OsStr::new(rest)))
 }

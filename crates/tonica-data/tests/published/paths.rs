@@ -25,6 +25,8 @@ fn a_wrong_folder_is_told_the_layout() {
         ("GTZAN", ".lerch.txt"),
         ("giantsteps", "annotations/key"),
         ("giantsteps-mtg", "confidence"),
+        ("beatport", "keys/"),
+        #[cfg(feature = "hdf5")]
         ("msd", ".h5"),
         ("fmak", "keys.csv"),
         ("isophonics", ".lab"),
