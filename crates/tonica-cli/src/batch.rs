@@ -3,17 +3,12 @@
 use std::{
     io,
     path::{Path, PathBuf},
-    sync::{Mutex, mpsc},
-    thread,
 };
 
 use anyhow::Result;
-use tonica::{Detector, Estimate, audio};
+use tonica::{Detector, Estimate, audio, detect::batch::map_in_order};
 
 use crate::console::{note, progress_bar};
-
-/// How far the threads may run ahead of a slow file. It bounds the results that wait in memory.
-const MOST_WAITING: usize = 2048;
 
 #[derive(Debug)]
 pub enum Input {
@@ -77,11 +72,7 @@ pub fn detect_all(
 
 /// Threads that would have no file of their own decode for the others.
 pub fn for_batch(detector: &Detector, inputs: &[Input], jobs: usize) -> Detector {
-    if jobs > inputs.len() {
-        detector.clone().decoding_ahead()
-    } else {
-        detector.clone()
-    }
+    detector.for_batch(inputs.len(), jobs)
 }
 
 /// Calls `each` with the result of every input's `work` as soon as all before it are done, and stops at its
@@ -94,30 +85,13 @@ pub fn in_order<T: Send>(
     mut each: impl FnMut(&Path, T) -> Result<()>,
 ) -> Result<()> {
     let bar = progress_bar(task, inputs.len());
-    // Whoever takes an input also queues the place where its outcome will arrive, so the queue is in order.
-    let (queue, queued) = mpsc::sync_channel(MOST_WAITING);
-    let pending = Mutex::new(inputs.iter());
-    let take = || {
-        let mut pending = pending.lock().ok()?;
-        let input = pending.next()?;
-        let (reply, arrival) = mpsc::sync_channel(1);
-        queue.send(arrival).ok()?;
-        Some((input, reply))
+    let counted = |input: &Input| {
+        let result = work(input);
+        bar.inc(1);
+        result
     };
-    thread::scope(|scope| {
-        for _ in 0..jobs.min(inputs.len()) {
-            scope.spawn(|| {
-                while let Some((input, reply)) = take() {
-                    let _ = reply.send(work(input));
-                    bar.inc(1);
-                }
-            });
-        }
-        for (input, arrival) in inputs.iter().zip(queued) {
-            let outcome = arrival.recv()?;
-            bar.suspend(|| each(input.path(), outcome))?;
-        }
-        Ok(())
+    map_in_order(inputs, jobs, counted, |input, result| {
+        bar.suspend(|| each(input.path(), result))
     })
 }
 

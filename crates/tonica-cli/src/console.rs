@@ -7,7 +7,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tonica::train::Event;
+use tonica::{data::BalancePlan, train::Event};
 
 /// `text` with its control characters spelled out as JSON spells them, so that no terminal obeys them.
 pub fn printable(text: &str) -> String {
@@ -67,8 +67,18 @@ pub fn show(bar: &ProgressBar, event: Event) {
         Event::Validated(point) => {
             bar.set_message(format!("(score {:.1})", point.validation_score))
         }
-        Event::Planned(plan) => bar.suspend(|| crate::dataset::tell_shortfall(plan)),
+        Event::Planned(plan) => bar.suspend(|| tell_shortfall(plan)),
         Event::Skipped(cause) => bar.suspend(|| note(format_args!("warning: left out {cause}"))),
         _ => {}
+    }
+}
+
+pub fn tell_shortfall(plan: &BalancePlan) {
+    if let Some((key, lacking)) = plan.shortfall.first() {
+        note(format_args!(
+            "warning: the keys are not balanced: there are too few {} pieces, so each {0} key is {lacking} short of {}",
+            key.mode,
+            plan.before.largest()
+        ));
     }
 }

@@ -1,11 +1,16 @@
 //! `tonica mirex`: the calling form of the MIREX Audio Key Detection task.
 
-use std::{fs, path::PathBuf};
+use std::{fs, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result, bail};
 use tonica::audio::has_audio_extension;
 
-use crate::{Usage, batch::tell_warnings, options::DetectorChoice, output::check_not_an_input};
+use crate::{
+    Usage,
+    batch::tell_warnings,
+    options::DetectorChoice,
+    output::{Guard, Kind, mirex_answer, write_file},
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +33,8 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     detector: DetectorChoice,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -40,20 +47,28 @@ pub fn run(args: &Args) -> Result<()> {
     let [input, output] = paths[..] else {
         bail!(Usage::new("give one audio file and one output"))
     };
-    if has_audio_extension(output) {
+    if has_audio_extension(output) && !args.guard.force {
         bail!(Usage(format!(
             "the output {} has the name of an audio file; name a text file",
             output.display()
         )));
     }
-    check_not_an_input(output, [input])?;
+    // A device or a pipe, such as /dev/stdout, holds nothing that could be lost.
+    let is_stream = fs::metadata(output).is_ok_and(|it| !it.is_file() && !it.is_dir());
+    if !is_stream {
+        args.guard
+            .check(output, Kind::MirexAnswer, [input, args.detector.path()])?;
+    }
     let estimate = args
         .detector
         .load()?
         .detect_file(input)
         .with_context(|| input.display().to_string())?;
     tell_warnings(input, &estimate.warnings);
-    let key = estimate.best_guess();
-    fs::write(output, format!("{}\t{}\n", key.tonic_name(), key.mode))
-        .with_context(|| format!("cannot write {}", output.display()))
+    let answer = mirex_answer(estimate.best_guess());
+    if is_stream {
+        return fs::write(output, answer)
+            .with_context(|| format!("cannot write {}", output.display()));
+    }
+    write_file(output, |out| Ok(out.write_all(answer.as_bytes())?))
 }

@@ -119,6 +119,11 @@ pub struct DetectorChoice {
 }
 
 impl DetectorChoice {
+    /// The model's file, unless this is the name of a built-in one.
+    pub fn path(&self) -> &Path {
+        Path::new(&self.model)
+    }
+
     pub fn load(&self) -> Result<Detector> {
         self.device.detector(&self.model)
     }

@@ -17,8 +17,8 @@ use tonica::{
 use crate::{
     dataset,
     eval::{System, report},
-    output::{create_folder, csv_text, write_csv_row, write_file},
-    train::Training,
+    output::{Kind, create_folder, csv_text, write_csv_row, write_file},
+    train::{Training, model_files},
 };
 
 const TEST_SHARE: f64 = 0.25;
@@ -51,6 +51,16 @@ pub fn run(args: &Args) -> Result<()> {
     args.training.prepare()?;
     let mut dataset = args.training.labelled(&args.datasets)?;
     create_folder(&args.output)?;
+    let model_path = |name: &str| args.output.join(name).with_extension("safetensors");
+    let mut outputs = report::files(&args.output, recipes.len());
+    outputs.push((args.output.join("splits.csv"), Kind::Splits));
+    outputs.extend(
+        recipes
+            .iter()
+            .flat_map(|(name, _)| model_files(&model_path(name))),
+    );
+    let inputs = dataset::files(&args.datasets, &dataset.examples);
+    args.training.guard.check_all(&outputs, inputs)?;
     split(&mut dataset, &recipes[0].1)?;
     write_file(&args.output.join("splits.csv"), |out| {
         write_splits(out, &dataset)
@@ -60,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
     sources.add_labelled(dataset.clone());
     let mut systems = Vec::new();
     for (name, recipe) in recipes {
-        let output = args.output.join(name).with_extension("safetensors");
+        let output = model_path(name);
         let detector = Detector::with_model(args.training.train(recipe, None, &sources, &output)?);
         let jobs = args.training.jobs.count();
         let system = System::from_model(

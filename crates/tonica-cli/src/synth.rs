@@ -1,6 +1,9 @@
 //! `tonica synth`: writes labelled music.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use tonica::{
@@ -13,6 +16,7 @@ use crate::{
     Usage,
     console::{note, progress_bar, show},
     options::{Jobs, one_of},
+    output::{Guard, check_not_inputs},
 };
 
 const DEFAULT_COUNT: usize = 100;
@@ -46,6 +50,8 @@ pub struct Args {
     sample_rate: u32,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    guard: Guard,
 
     /// Keep to these styles
     #[arg(
@@ -100,19 +106,9 @@ pub fn run(args: &Args) -> Result<()> {
                 .collect()
         }
     };
-    if args.output.exists() {
-        let mut entries = args
-            .output
-            .read_dir()
-            .with_context(|| args.output.display().to_string())?;
-        ensure!(
-            entries.next().is_none(),
-            "{} is not empty; choose a new folder",
-            args.output.display()
-        );
-    }
     args.jobs.limit_threads()?;
     let studio = Studio::new(&args.soundfont, args.sample_rate)?;
+    args.prepare_folder()?;
 
     let bar = progress_bar("rendering", jobs.len());
     let labels = render(&studio, &jobs, &args.output, &|event| show(&bar, event))?;
@@ -126,6 +122,26 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
+    /// New pieces among old ones would be a dataset that no sheet describes, so the folder must be empty.
+    fn prepare_folder(&self) -> Result<()> {
+        if !self.output.exists() {
+            return Ok(());
+        }
+        let name = || self.output.display().to_string();
+        let is_empty = self.output.read_dir().with_context(name)?.next().is_none();
+        ensure!(
+            is_empty || self.guard.force,
+            "{} is not empty; choose a new folder, or add --force to replace its sheets and pieces",
+            name()
+        );
+        let sheets = [Dataset::LABELS, Dataset::SEGMENTS].map(|sheet| self.output.join(sheet));
+        check_not_inputs(&sheets, crate::dataset::sheets(self.midi.as_slice()))?;
+        for sheet in sheets.iter().filter(|sheet| sheet.exists()) {
+            fs::remove_file(sheet).with_context(name)?;
+        }
+        Ok(())
+    }
+
     fn settings(&self) -> Result<Settings, synth::Error> {
         let mut settings = Settings::default();
         if let Some(seconds) = self.seconds {

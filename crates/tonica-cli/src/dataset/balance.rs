@@ -14,9 +14,9 @@ use tonica::{
 
 use super::stats::by_key;
 use crate::{
-    console::note,
+    console::tell_shortfall,
     options::{TableFormat, one_of},
-    output::{check_writable, csv_text, write_csv_row, write_file, write_json_line},
+    output::{Guard, Kind, csv_text, write_csv_row, write_file, write_json_line},
 };
 
 const EXAMPLES: &str = "\
@@ -43,6 +43,8 @@ pub struct Args {
     /// How to print the counts
     #[arg(long, value_enum, default_value = "text")]
     format: TableFormat,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -61,10 +63,8 @@ pub fn run(args: &Args) -> Result<()> {
     let plan = BalancePlan::new(args.strategy, &pieces, args.seed);
     tell_shortfall(&plan);
     if let Some(path) = &args.copies {
-        check_writable(
-            path,
-            super::sheets(&args.datasets).chain(examples.iter().map(|it| it.path.clone())),
-        )?;
+        args.guard
+            .check(path, Kind::Copies, super::files(&args.datasets, &examples))?;
         write_file(path, |out| {
             write_csv_row(out, ["file", "semitones", "key"])?;
             for copy in &plan.copies {
@@ -109,14 +109,4 @@ pub fn run(args: &Args) -> Result<()> {
         )?;
     }
     Ok(row("All", plan.before.total(), plan.after.total(), "")?)
-}
-
-pub fn tell_shortfall(plan: &BalancePlan) {
-    if let Some((key, lacking)) = plan.shortfall.first() {
-        note(format_args!(
-            "warning: the keys are not balanced: there are too few {} pieces, so each {0} key is {lacking} short of {}",
-            key.mode,
-            plan.before.largest()
-        ));
-    }
 }

@@ -6,9 +6,9 @@ mod stats;
 use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::{Result, bail};
-use tonica::data::{Dataset, SkipReason};
+use tonica::data::{Dataset, Example, SkipReason};
 
-pub use self::{balance::tell_shortfall, stats::Stats};
+pub use self::stats::Stats;
 use crate::console::note;
 
 pub const HELP: &str = "A file,key sheet, a folder with a labels.csv, a folder of folders named by key, or \
@@ -61,6 +61,11 @@ pub fn open(paths: &[PathBuf]) -> Result<Dataset> {
 pub fn sheets(paths: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     let sheets = paths.iter().filter_map(|path| Dataset::sheet_at(path));
     sheets.flat_map(|sheet| [sheet.with_file_name(Dataset::SEGMENTS), sheet])
+}
+
+/// The sheets and the audio of the datasets, which no output may replace.
+pub fn files(paths: &[PathBuf], examples: &[Example]) -> impl Iterator<Item = PathBuf> {
+    sheets(paths).chain(examples.iter().map(|example| example.path.clone()))
 }
 
 fn skipped_by_reason(dataset: &Dataset) -> BTreeMap<SkipReason, usize> {

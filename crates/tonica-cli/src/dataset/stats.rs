@@ -17,7 +17,7 @@ use crate::{
     console::{note, printable},
     draw::bars::{Bars, shortened},
     options::TableFormat,
-    output::{create_folder, write_file, write_json_line},
+    output::{Guard, Kind, create_folder, write_file, write_json_line},
 };
 
 const EXAMPLES: &str = "\
@@ -39,6 +39,8 @@ pub struct Args {
     /// Name each label that was skipped and each audio file that is missing
     #[arg(long)]
     list: bool,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 pub struct Stats {
@@ -61,6 +63,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if let Some(folder) = &args.plot {
         create_folder(folder)?;
+        let drawings = ["keys.svg", "modes.svg"].map(|name| (folder.join(name), Kind::Drawing));
+        args.guard
+            .check_all(&drawings, super::files(&args.datasets, &dataset.examples))?;
         write_file(&folder.join("keys.svg"), |out| {
             Ok(stats.keys().write(out)?)
         })?;

@@ -19,7 +19,7 @@ use crate::{
     Usage,
     batch::{Input, detect_all},
     options::{Changes, DetectorChoice, Jobs, one_of},
-    output::check_writable,
+    output::{Guard, Kind},
 };
 
 const EXAMPLES: &str = "\
@@ -66,6 +66,8 @@ pub struct Args {
     jobs: Jobs,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -92,7 +94,7 @@ pub fn run(args: &Args) -> Result<()> {
         changes: args.changes.wanted,
     };
     let mut out: Box<dyn Write> = match &args.resume {
-        Some(results) => Box::new(resume::open(results, &report, &mut inputs)?),
+        Some(results) => Box::new(resume::open(results, args.guard, &report, &mut inputs)?),
         None => {
             report.write_header(&mut io::stdout())?;
             Box::new(io::stdout().lock())
@@ -173,6 +175,11 @@ impl Args {
         {
             bail!(Usage::new("the name after --plot must end in .svg"));
         }
-        check_writable(plot, inputs.iter().map(Input::path))
+        let read = inputs
+            .iter()
+            .map(Input::path)
+            .chain(self.files_from.as_deref());
+        self.guard
+            .check(plot, Kind::Drawing, read.chain([self.detector.path()]))
     }
 }

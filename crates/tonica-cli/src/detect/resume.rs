@@ -17,7 +17,7 @@ use crate::{
     Usage,
     batch::Input,
     console::{note, path_text, printable},
-    output::{check_writable, csv_text, write_file},
+    output::{Guard, check_not_inputs, csv_text, write_file},
 };
 
 /// Room for some millions of results.
@@ -33,13 +33,19 @@ struct Record<'a> {
 
 /// Drops the `inputs` that `results` has an answer for, and opens it for more. Files that failed are tried
 /// again, and lose their earlier record.
-pub fn open(results: &Path, report: &Report, inputs: &mut Vec<Input>) -> Result<File> {
+pub fn open(
+    results: &Path,
+    guard: Guard,
+    report: &Report,
+    inputs: &mut Vec<Input>,
+) -> Result<File> {
     if report.format == Format::Lab || inputs.iter().any(|input| matches!(input, Input::Stdin)) {
         bail!(Usage::new(
             "--resume takes named files, and the formats text, json and csv"
         ));
     }
-    check_writable(results, inputs.iter().map(Input::path))?;
+    check_not_inputs([results], inputs.iter().map(Input::path))?;
+    guard.check_place(results)?;
     let mut header = Vec::new();
     report.write_header(&mut header)?;
     let earlier = read(results).with_context(|| format!("cannot read {}", results.display()))?;

@@ -26,7 +26,7 @@ use crate::{
     console::note,
     dataset,
     options::{Changes, DEFAULT_MODEL, Device, Jobs, MODEL_HELP, TableFormat},
-    output::{check_writable, create_folder, write_json_line},
+    output::{Guard, Kind, create_folder, write_json_line},
 };
 
 const EXAMPLES: &str = "\
@@ -76,6 +76,8 @@ pub struct Args {
     jobs: Jobs,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -196,22 +198,25 @@ impl Args {
                 "there is no row with `{split}` in a split column; leave out --split to score all"
             );
         }
+        let mut outputs = Vec::new();
         if let Some(path) = &self.save_predictions {
             if self.models().len() != 1 {
                 bail!(Usage::new("--save-predictions needs exactly one model"));
             }
-            let sheets = dataset::sheets(&self.datasets)
-                .chain(self.against.clone())
-                .chain(self.predictions.clone());
-            let audio = examples.iter().map(|example| example.path.clone());
-            check_writable(
-                path,
-                sheets
-                    .chain(self.model.iter().map(PathBuf::from))
-                    .chain(audio),
-            )?;
+            outputs.push((path.clone(), Kind::Predictions));
         }
-        self.report.as_deref().map_or(Ok(()), create_folder)
+        if let Some(folder) = &self.report {
+            create_folder(folder)?;
+            outputs.extend(report::files(
+                folder,
+                self.models().len() + self.predictions.len(),
+            ));
+        }
+        let inputs = dataset::files(&self.datasets, &labels.examples)
+            .chain(self.against.clone())
+            .chain(self.predictions.clone())
+            .chain(self.model.iter().map(PathBuf::from));
+        self.guard.check_all(&outputs, inputs)
     }
 
     /// A score over some of the files is not the dataset's score, so it has to be asked for.

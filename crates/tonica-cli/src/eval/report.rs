@@ -1,6 +1,11 @@
 //! Table 1 and Figures 1 to 7 of Owers and McLeod (2018), for any datasets and systems.
 
-use std::{collections::BTreeSet, fmt::Write as _, io::Write, path::Path};
+use std::{
+    collections::BTreeSet,
+    fmt::Write as _,
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use tonica::{
@@ -17,7 +22,7 @@ use crate::{
         confusion,
         svg::escaped,
     },
-    output::{File, write_file},
+    output::{File, Kind, write_file},
 };
 
 const HEAD: &str = r#"<!doctype html>
@@ -64,6 +69,20 @@ impl Page<'_> {
     fn bars(&mut self, name: &str, bars: &Bars) -> Result<()> {
         self.figure(name, &bars.title, |out| bars.write(out))
     }
+}
+
+/// Every file that a report on that many systems can have.
+pub fn files(folder: &Path, systems: usize) -> Vec<(PathBuf, Kind)> {
+    let mut figures = vec!["keys".to_owned(), "modes".to_owned()];
+    figures.extend(["all", "train", "validation", "test"].map(|split| format!("errors-{split}")));
+    for number in 1..=systems {
+        figures.extend([format!("confusion-{number}"), format!("datasets-{number}")]);
+    }
+    let mut files = vec![(folder.join("index.html"), Kind::Report)];
+    for name in figures {
+        files.push((folder.join(name).with_extension("svg"), Kind::Drawing));
+    }
+    files
 }
 
 /// The headline figures are for the test split if there is one, and else for all the files.

@@ -14,7 +14,7 @@ use clap::ValueEnum;
 pub use self::{frames::Frames, picture::Picture};
 use crate::{
     Usage,
-    output::{File, check_writable, write_file},
+    output::{self, File, Guard, write_file},
 };
 
 const EXAMPLES: &str = "\
@@ -37,6 +37,8 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     settings: settings::Settings,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -59,16 +61,21 @@ pub fn run(args: &Args) -> Result<()> {
         .extension()
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let write: fn(&mut File, &Frames) -> Result<()> = match (args.kind, extension.to_str()) {
-        (Kind::Beats, Some("npy")) => beats::write_npy,
-        (Kind::Beats, Some("csv")) => beats::write_csv,
-        (Kind::Beats, Some("svg")) => beats::write_svg,
-        (_, Some("npy")) => tables::write_npy,
-        (_, Some("csv")) => tables::write_csv,
-        (_, Some("svg")) => picture::write,
+    let holds = match extension.to_str() {
+        Some("npy") => output::Kind::FeatureArray,
+        Some("csv") => output::Kind::FeatureTable,
+        Some("svg") => output::Kind::Drawing,
         _ => bail!(Usage::new(
             "the output's name must end in .npy, .csv or .svg"
         )),
+    };
+    let write: fn(&mut File, &Frames) -> Result<()> = match (args.kind, holds) {
+        (Kind::Beats, output::Kind::FeatureArray) => beats::write_npy,
+        (Kind::Beats, output::Kind::FeatureTable) => beats::write_csv,
+        (Kind::Beats, _) => beats::write_svg,
+        (_, output::Kind::FeatureArray) => tables::write_npy,
+        (_, output::Kind::FeatureTable) => tables::write_csv,
+        _ => picture::write,
     };
     if args.file.as_os_str() == "-" {
         bail!(Usage::new(
@@ -76,7 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
         ));
     }
     let transform = args.settings.transform(args.kind).map_err(Usage::new)?;
-    check_writable(&args.output, [&args.file])?;
+    args.guard.check(&args.output, holds, [&args.file])?;
     let frames = Frames::open(&args.file, transform, args.kind == Kind::Chroma)?;
     write_file(&args.output, |out| write(out, &frames))
 }

@@ -16,13 +16,12 @@ use tonica::{
     train::{Event, Recipe, Sources},
 };
 
-pub use self::training::Training;
+pub use self::training::{Training, model_files};
 use crate::{
     Usage,
     console::{note, progress_bar, show},
     dataset,
     options::neural_model,
-    output::check_writable,
 };
 
 /// Fewer labelled files than this seldom make a good model from nothing.
@@ -100,12 +99,12 @@ impl Args {
         {
             bail!(Usage::new("the output's name must end in .safetensors"));
         }
-        let inputs = || dataset::sheets(&self.datasets).chain(self.from.iter().map(PathBuf::from));
-        let curves = training::curve_paths(&self.output);
-        [&self.output]
-            .into_iter()
-            .chain(&curves)
-            .try_for_each(|path| check_writable(path, inputs()))
+        let inputs = dataset::sheets(&self.datasets)
+            .chain(self.from.iter().map(PathBuf::from))
+            .chain(self.config.clone());
+        self.training
+            .guard
+            .check_all(&model_files(&self.output), inputs)
     }
 
     /// Adds the unlabelled folders, then the music that the recipe renders.

@@ -17,7 +17,7 @@ use crate::{
     console::{note, progress_bar, show},
     dataset,
     options::{Device, Jobs, one_of},
-    output::write_file,
+    output::{Guard, Kind, write_file},
 };
 
 #[derive(Debug, clap::Args)]
@@ -45,11 +45,23 @@ pub struct Training {
     cache: Option<PathBuf>,
     #[command(flatten)]
     pub jobs: Jobs,
+    #[command(flatten)]
+    pub guard: Guard,
 }
 
 /// The table and the drawing of the learning curves that go with a model file.
-pub fn curve_paths(model: &Path) -> [PathBuf; 2] {
+fn curve_paths(model: &Path) -> [PathBuf; 2] {
     ["curves.csv", "curves.svg"].map(|ending| model.with_extension(ending))
+}
+
+/// Every file that training a model writes.
+pub fn model_files(model: &Path) -> [(PathBuf, Kind); 3] {
+    let [table, drawing] = curve_paths(model);
+    [
+        (model.to_owned(), Kind::Model),
+        (table, Kind::Curves),
+        (drawing, Kind::Drawing),
+    ]
 }
 
 /// The examples of a batch already fill the cores, and candle's own threads spin against them for up to half

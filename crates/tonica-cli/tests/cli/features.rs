@@ -66,11 +66,11 @@ fn a_drawing_of_many_frames_stays_small() {
 #[test]
 fn a_failure_leaves_the_earlier_output() {
     let scratch = tone();
-    scratch.write("a.csv", "earlier");
+    scratch.write("a.csv", "time\n0.5\n");
     scratch.assert_refuses("features cqt a.wav -o a.csv --octaves 9", 1, "--octaves");
     scratch.assert_refuses("features cqt a.wav -o a.csv --hop 0", 2, "the hop");
     scratch.assert_refuses("features cqt a.wav -o a.wav", 2, ".npy");
-    assert_eq!(scratch.read("a.csv"), "earlier");
+    assert_eq!(scratch.read("a.csv"), "time\n0.5\n");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod detect;
 mod eval;
 mod features;
 mod library;
+mod outputs;
 mod paper;
 mod scratch;
 mod training;
