@@ -35,14 +35,19 @@ impl Input {
             Self::Stdin => detector.detect_reader(io::stdin()),
             Self::Failed(_, cause) => return Err(cause.clone()),
         };
-        result.map_err(|error| match error {
-            tonica::Error::Audio(audio::Error::Io(cause))
-                if cause.kind() == io::ErrorKind::NotFound =>
-            {
-                "no such file or folder".to_owned()
-            }
-            other => other.to_string(),
-        })
+        result.map_err(|error| cause_text(&error))
+    }
+}
+
+/// Why a file gave no estimate, to follow its name.
+pub fn cause_text(error: &tonica::Error) -> String {
+    match error {
+        tonica::Error::Audio(audio::Error::Io(cause))
+            if cause.kind() == io::ErrorKind::NotFound =>
+        {
+            "no such file or folder".to_owned()
+        }
+        other => other.to_string(),
     }
 }
 

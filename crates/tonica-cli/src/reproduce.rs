@@ -5,23 +5,21 @@ use std::{
     path::{self, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
+use anyhow::{Context, Result};
 use tonica::{
     Detector,
-    data::{Dataset, Example, NO_KEY, Split, assign_splits, fingerprint},
+    data::{Dataset, NO_KEY, PAPER_TEST_SHARE, Split},
     mirex::Scorer,
     train::{Recipe, Sources},
 };
 
 use crate::{
     dataset,
-    eval::{System, report},
+    eval::{answers, report},
     output::{Kind, create_folder, csv_text, write_csv_row, write_file},
     train::{Training, model_files},
 };
 
-const TEST_SHARE: f64 = 0.25;
 const EXAMPLES: &str = "\
 Example:
   tonica reproduce gtzan:GTZAN giantsteps:GiantSteps giantsteps-mtg:GiantStepsMTG msd:Lakh -o paper
@@ -61,7 +59,8 @@ pub fn run(args: &Args) -> Result<()> {
     );
     let inputs = dataset::files(&args.datasets, &dataset.examples);
     args.training.guard.check_all(&outputs, inputs)?;
-    split(&mut dataset, &recipes[0].1)?;
+    let (_, first) = &recipes[0];
+    dataset.draw_splits(PAPER_TEST_SHARE, first.validation_share, first.seed)?;
     write_file(&args.output.join("splits.csv"), |out| {
         write_splits(out, &dataset)
     })?;
@@ -73,71 +72,16 @@ pub fn run(args: &Args) -> Result<()> {
         let output = model_path(name);
         let detector = Detector::with_model(args.training.train(recipe, None, &sources, &output)?);
         let jobs = args.training.jobs.count();
-        let system = System::from_model(
-            &name.to_uppercase(),
-            &detector,
-            &dataset.examples,
-            jobs,
-            None,
-        )?;
+        let name = name.to_uppercase();
+        let system = answers::from_model(&name, &detector, (&dataset).into(), jobs, None)?;
+        let tested = system.pairs(|example| example.split == Some(Split::Test));
         let score = Scorer::default()
-            .score(&system.pairs(&dataset.examples, |it| it.split == Some(Split::Test)));
-        writeln!(
-            io::stdout(),
-            "{}\t{:.1}",
-            system.name,
-            100.0 * score.context("there is no test split")?
-        )?;
+            .score(&tested)
+            .context("no test file could be read")?;
+        writeln!(io::stdout(), "{name}\t{:.1}", 100.0 * score)?;
         systems.push(system);
     }
-    report::write(&args.output, &dataset.examples, &systems, Scorer::default())
-}
-
-/// Gives a split to each example that has none: first a quarter for testing, then the recipe's validation share.
-fn split(dataset: &mut Dataset, recipe: &Recipe) -> Result<()> {
-    let audio: Vec<u128> = dataset
-        .examples
-        .par_iter()
-        .map(|it| fingerprint(&it.path))
-        .collect::<Result<_, _>>()?;
-    let draw = |examples: &[Example], share| {
-        assign_splits(
-            &examples
-                .iter()
-                .zip(audio.iter().copied())
-                .collect::<Vec<_>>(),
-            share,
-            recipe.seed,
-        )
-    };
-    // With every named piece set aside, the first draw is among the others alone.
-    let set_aside = |it: &Example| Example {
-        split: it.split.and(Some(Split::Test)),
-        ..it.clone()
-    };
-    let drawn = draw(
-        &dataset.examples.iter().map(set_aside).collect::<Vec<_>>(),
-        TEST_SHARE,
-    );
-    for (example, _) in dataset
-        .examples
-        .iter_mut()
-        .zip(drawn)
-        .filter(|(_, it)| *it == Split::Validation)
-    {
-        example.split = Some(Split::Test);
-    }
-    let splits = draw(&dataset.examples, recipe.validation_share);
-    ensure!(
-        splits.contains(&Split::Test),
-        "no piece is left to test on; mark some `test`, or name no splits"
-    );
-    dataset
-        .examples
-        .iter_mut()
-        .zip(splits)
-        .for_each(|(example, split)| example.split = Some(split));
-    Ok(())
+    report::write(&args.output, &systems, Scorer::default())
 }
 
 fn write_splits(out: &mut impl Write, dataset: &Dataset) -> Result<()> {

@@ -27,7 +27,7 @@ pub use dataset::{Dataset, Example};
 pub use error::{Error, RowProblem};
 pub use folder::audio_files;
 pub use holdout::{PAPER_TEST_SHARE, assign_splits};
-pub use predictions::{Prediction, Predictions};
+pub use predictions::{PredictedKey, Predictions};
 pub use published::{SkipReason, Skipped};
 pub use split::Split;
 pub use timeline::Timeline;

@@ -17,7 +17,7 @@ use crate::{
 /// A system's answer for one file.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Prediction {
+pub struct PredictedKey {
     /// The file as the sheet names it.
     pub file: String,
     /// The key, or `None` for the answer "no key".
@@ -40,10 +40,10 @@ pub struct Predictions {
 /// A row with an empty key still claims its file, so that no other row is taken for that file's answer.
 #[derive(Debug, Clone)]
 struct Row {
-    prediction: Prediction,
+    prediction: PredictedKey,
     answered: bool,
     /// Of an answer such as `C other`, the minor key. `prediction` then has the major one.
-    as_minor: Option<Prediction>,
+    as_minor: Option<PredictedKey>,
 }
 
 impl Row {
@@ -54,7 +54,7 @@ impl Row {
             None => sheet.only_row(file)?,
         };
         let answer = sheet.at(first, first.optional(key).map(cell::tonality).transpose())?;
-        let mut prediction = Prediction {
+        let mut prediction = PredictedKey {
             file: file.name.to_owned(),
             key: answer.and_then(Tonality::key),
             segments: Vec::new(),
@@ -72,7 +72,7 @@ impl Row {
         let mut as_minor = None;
         if let (None, Some(Tonality::OtherMode(tonic))) = (prediction.key, answer) {
             prediction.key = Some(Key::new(tonic, Mode::Major));
-            as_minor = Some(Prediction {
+            as_minor = Some(PredictedKey {
                 key: Some(Key::new(tonic, Mode::Minor)),
                 ..prediction.clone()
             });
@@ -86,7 +86,7 @@ impl Row {
 
     /// All that mir_eval asks of the mode `other` is whether it is the label's, which it never is. The key
     /// on the same tonic in the mode that the label lacks therefore earns just the same credit.
-    fn answer_for(&self, example: &Example) -> Option<&Prediction> {
+    fn answer_for(&self, example: &Example) -> Option<&PredictedKey> {
         let label_is_major = example.key.is_some_and(|key| key.mode == Mode::Major);
         match &self.as_minor {
             Some(minor) if label_is_major => Some(minor),
@@ -131,7 +131,7 @@ impl Predictions {
     ///
     /// An answer such as mir_eval's `C other` is given as the key on that tonic in the mode that the example
     /// is not in, which scores as mir_eval scores it.
-    pub fn match_to(&self, dataset: &Dataset) -> Result<Vec<Option<&Prediction>>, Error> {
+    pub fn match_to(&self, dataset: &Dataset) -> Result<Vec<Option<&PredictedKey>>, Error> {
         let mut matches = Matches {
             of: self,
             examples: &dataset.examples,
@@ -224,7 +224,7 @@ impl Matches<'_> {
                 .flatten()
             {
                 if found.replace(row).is_some() || !taken.insert(row) {
-                    let Prediction { file, line, .. } = self.of.rows[row].prediction.clone();
+                    let PredictedKey { file, line, .. } = self.of.rows[row].prediction.clone();
                     let (path, label) = (self.of.path.clone(), example.path.clone());
                     return Err(Error::AmbiguousMatch {
                         path,

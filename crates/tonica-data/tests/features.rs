@@ -9,7 +9,9 @@ use std::{
 use ndarray::Array2;
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use tonica_data::{Augmentation, Clip, Example, FeatureCache, Split, assign_splits};
+use tonica_data::{
+    Augmentation, Clip, Dataset, Example, FeatureCache, PAPER_TEST_SHARE, Split, assign_splits,
+};
 use tonica_dsp::CqtParams;
 
 fn write_tone(path: &Path, hz: f32) {
@@ -326,4 +328,36 @@ fn an_entry_that_the_first_release_wrote_is_used_and_is_what_would_be_computed()
     // Values that round apart lie one step of bfloat16 from each other.
     let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= a.abs() / 128.0 + 1e-6;
     assert!(stored.dim() == fresh.dim() && stored.iter().zip(&fresh).all(is_near));
+}
+
+#[test]
+fn a_drawn_test_split_takes_no_piece_that_a_sheet_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let piece = |number: u32| {
+        let path = folder.path().join(number.to_string());
+        fs::write(&path, number.to_le_bytes()).unwrap();
+        let split = (number >= 40).then_some(Split::Train);
+        Example {
+            path,
+            ..example(None, split)
+        }
+    };
+    let mut dataset = Dataset {
+        examples: (0..50).map(piece).collect(),
+        ..Dataset::default()
+    };
+    let mut named = dataset.clone();
+    named.examples.drain(..40);
+
+    dataset.draw_splits(PAPER_TEST_SHARE, 0.1, 1).unwrap();
+    let splits: Vec<_> = dataset.examples.iter().filter_map(|it| it.split).collect();
+    let count = |split| splits.iter().filter(|&&it| it == split).count();
+    assert_eq!(
+        [Split::Train, Split::Validation, Split::Test].map(count),
+        [37, 3, 10]
+    );
+    assert_eq!(splits[40..], [Split::Train; 10]);
+
+    let refused = named.draw_splits(PAPER_TEST_SHARE, 0.1, 1);
+    assert!(matches!(refused, Err(tonica_data::Error::NothingToTest)));
 }

@@ -24,6 +24,7 @@
 //! | `mirex` (default) | Scores against labels |
 //! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
 //! | `data`, `synth`, `train` | Datasets; labelled music; training |
+//! | `eval` | A detector or predictions against a dataset |
 //! | `hdf5` | The Million Song Dataset's reader in `data` |
 //! | `cuda`, `metal` | candle's GPU back ends |
 
@@ -35,6 +36,8 @@ pub use tonica_data as data;
 pub use tonica_detect::{self as detect, Detector, Error, Estimate, Live, NoKey, Section};
 #[cfg(feature = "dsp")]
 pub use tonica_dsp as dsp;
+#[cfg(feature = "eval")]
+pub use tonica_eval as eval;
 pub use tonica_key::{self as key, Key, Mode, Notation, PitchClass, Segment};
 #[cfg(feature = "mirex")]
 pub use tonica_mirex as mirex;

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde_json::json;
 use tonica::{
     Key,
-    data::{BalancePlan, Balancing, Split, assign_splits},
+    data::{BalancePlan, Balancing},
 };
 
 use super::stats::by_key;
@@ -49,18 +49,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let examples = super::open(&args.datasets)?.examples;
-    // Without the audio, each row stands for different audio.
-    let splits: Vec<Split> = assign_splits(
-        &examples.iter().zip(0..).collect::<Vec<_>>(),
-        0.0,
-        args.seed,
-    );
-    let pieces: Vec<_> = examples
-        .iter()
-        .map(|example| example.key)
-        .zip(splits)
-        .collect();
-    let plan = BalancePlan::new(args.strategy, &pieces, args.seed);
+    let plan = BalancePlan::for_examples(args.strategy, &examples, args.seed);
     tell_shortfall(&plan);
     if let Some(path) = &args.copies {
         args.guard
@@ -81,7 +70,12 @@ pub fn run(args: &Args) -> Result<()> {
     let mut out = io::stdout().lock();
     if args.format == TableFormat::Json {
         let short: usize = plan.shortfall.iter().map(|(_, lacking)| lacking).sum();
-        let fields = json!({"copies": plan.copies.len(), "shortfall": short, "before": by_key(&plan.before), "after": by_key(&plan.after)});
+        let fields = json!({
+            "copies": plan.copies.len(),
+            "shortfall": short,
+            "before": by_key(&plan.before),
+            "after": by_key(&plan.after),
+        });
         return Ok(write_json_line(&mut out, &fields)?);
     }
     let mut row = |name: &str, before: usize, after: usize, farthest: &str| {

@@ -3,10 +3,10 @@
 mod balance;
 mod stats;
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tonica::data::{Dataset, Example, SkipReason};
+use tonica::data::{Dataset, Example};
 
 pub use self::stats::Stats;
 use crate::console::note;
@@ -41,7 +41,8 @@ pub fn open(paths: &[PathBuf]) -> Result<Dataset> {
                 .dataset
                 .get_or_insert_with(|| path.display().to_string());
         }
-        let reasons: Vec<_> = skipped_by_reason(&dataset)
+        let reasons: Vec<_> = dataset
+            .skipped_by_reason()
             .iter()
             .map(|(why, count)| format!("{count} ({why})"))
             .collect();
@@ -66,15 +67,6 @@ pub fn sheets(paths: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
 /// The sheets and the audio of the datasets, which no output may replace.
 pub fn files(paths: &[PathBuf], examples: &[Example]) -> impl Iterator<Item = PathBuf> {
     sheets(paths).chain(examples.iter().map(|example| example.path.clone()))
-}
-
-fn skipped_by_reason(dataset: &Dataset) -> BTreeMap<SkipReason, usize> {
-    let mut counts = BTreeMap::new();
-    dataset
-        .skipped
-        .iter()
-        .for_each(|skipped| *counts.entry(skipped.reason).or_default() += 1);
-    counts
 }
 
 /// Names the audio that is missing. Its examples are then an error, unless they may be left out.

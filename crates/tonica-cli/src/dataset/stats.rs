@@ -52,14 +52,12 @@ pub fn run(args: &Args) -> Result<()> {
     let dataset = super::open(&args.datasets)?;
     let stats = Stats::new(&dataset.examples);
     if args.list {
-        dataset
-            .skipped
-            .iter()
-            .for_each(|skipped| note(format_args!("skipped: {skipped}")));
-        dataset
-            .missing_audio()
-            .iter()
-            .for_each(|it| note(format_args!("missing audio: {}", it.path.display())));
+        for skipped in &dataset.skipped {
+            note(format_args!("skipped: {skipped}"));
+        }
+        for example in dataset.missing_audio() {
+            note(format_args!("missing audio: {}", example.path.display()));
+        }
     }
     if let Some(folder) = &args.plot {
         create_folder(folder)?;
@@ -81,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Stats {
-    pub fn new(examples: &[Example]) -> Self {
+    pub fn new<'a>(examples: impl IntoIterator<Item = &'a Example>) -> Self {
         let mut keys: BTreeMap<String, Vec<_>> = BTreeMap::new();
         for example in examples {
             keys.entry(example.dataset.clone().unwrap_or_default())
@@ -89,7 +87,7 @@ impl Stats {
                 .push(example.key);
         }
         Self {
-            all: examples.iter().map(|example| example.key).collect(),
+            all: keys.values().flatten().copied().collect(),
             datasets: keys
                 .into_iter()
                 .map(|(name, keys)| (name, keys.into_iter().collect()))
@@ -155,9 +153,9 @@ impl Stats {
             writeln!(out)
         };
         row("Key", &|name, _| name.to_owned())?;
-        Key::ALL
-            .into_iter()
-            .try_for_each(|key| row(&key.to_string(), &|_, counts| counts[key].to_string()))?;
+        for key in Key::ALL {
+            row(&key.to_string(), &|_, counts| counts[key].to_string())?;
+        }
         row("Total", &|_, counts| counts.total().to_string())?;
         for (name, mode) in [("Major", Mode::Major), ("Minor", Mode::Minor)] {
             row(name, &|_, counts| counts.of_mode(mode).to_string())?;
@@ -191,7 +189,8 @@ impl Stats {
             .iter()
             .map(|(name, counts)| (name.clone(), fields(counts)))
             .collect();
-        all["skipped"] = super::skipped_by_reason(dataset)
+        all["skipped"] = dataset
+            .skipped_by_reason()
             .into_iter()
             .map(|(why, count)| (why.to_string(), count))
             .collect();

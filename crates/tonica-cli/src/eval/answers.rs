@@ -1,172 +1,71 @@
-//! A system's answer for each example of a dataset.
+//! Gathers a system's answers, with progress and warnings.
 
-use std::path::Path;
+use std::{io::Write, path::Path};
 
 use anyhow::Result;
 use tonica::{
-    Detector, Estimate, Key, Notation, Section, Segment,
-    data::{Dataset, Example, Predictions},
-    mirex::Pair,
+    Detector, Notation,
+    data::Predictions,
+    eval::{Evaluation, Selection},
 };
 
 use crate::{
-    batch::{Input, detect_all},
-    console::note,
+    batch::{cause_text, tell_trouble},
+    console::{note, progress_bar},
     detect::{Format, Report},
     output::write_file,
 };
 
 const MOST_MISSING_NAMED: usize = 10;
 
-#[derive(Debug, Clone)]
-pub struct Answer {
-    /// `None` is the answer "no key".
-    pub key: Option<Key>,
-    /// Only a model gives one.
-    pub confidence: Option<f32>,
-    pub segments: Vec<Segment>,
-    /// The length of the audio, if it is known.
-    pub duration: Option<f64>,
-    /// Only the locator gives them.
-    pub clips: Vec<Segment>,
+/// Where to keep a model's answers, as `detect --format csv` writes them.
+#[derive(Clone, Copy)]
+pub struct Save<'a> {
+    pub path: &'a Path,
+    pub changes: bool,
 }
 
-impl From<Estimate> for Answer {
-    fn from(estimate: Estimate) -> Self {
-        let [segments, clips] = [estimate.segments, estimate.clips]
-            .map(|all| all.into_iter().map(Section::into).collect());
-        Self {
-            key: estimate.key,
-            confidence: Some(estimate.confidence),
-            segments,
-            duration: Some(estimate.duration),
-            clips,
-        }
+pub fn from_sheet<'a>(sheet: &Path, labels: Selection<'a>) -> Result<Evaluation<'a>> {
+    let name = sheet.display().to_string();
+    let evaluation = Evaluation::of_predictions(&name, labels, &Predictions::from_csv(sheet)?)?;
+    for example in evaluation.unanswered().iter().take(MOST_MISSING_NAMED) {
+        note(format_args!(
+            "warning: {name} has no prediction for {}",
+            example.file
+        ));
     }
+    Ok(evaluation)
 }
 
-pub struct System {
-    pub name: String,
-    /// `None` where it has no answer, until [`keep_answered`].
-    answers: Vec<Option<Answer>>,
-}
-
-impl System {
-    /// The answers for the `wanted` examples. Rows are matched against all the labels, or the row of a file in
-    /// another split could be taken for a wanted file of the same name.
-    pub fn from_sheet(
-        sheet: &Path,
-        labels: &Dataset,
-        wanted: impl Fn(&Example) -> bool,
-    ) -> Result<Self> {
-        let predictions = Predictions::from_csv(sheet)?;
-        let mut matched: Vec<_> = labels
-            .examples
-            .iter()
-            .zip(predictions.match_to(labels)?)
-            .collect();
-        matched.retain(|(example, _)| wanted(example));
-        for (example, _) in matched
-            .iter()
-            .filter(|(_, found)| found.is_none())
-            .take(MOST_MISSING_NAMED)
-        {
-            note(format_args!(
-                "warning: {} has no prediction for {}",
-                sheet.display(),
-                example.file
-            ));
+pub fn from_model<'a>(
+    name: &str,
+    detector: &Detector,
+    labels: Selection<'a>,
+    jobs: usize,
+    save: Option<Save>,
+) -> Result<Evaluation<'a>> {
+    let report = save.map(|save| Report {
+        format: Format::Csv,
+        notation: Notation::Standard,
+        probabilities: false,
+        changes: save.changes,
+    });
+    let mut rows = Vec::new();
+    let bar = progress_bar("detecting", labels.examples().count());
+    let evaluation = Evaluation::of_detector_with(name, labels, detector, jobs, |path, result| {
+        let outcome = result.as_ref().cloned().map_err(cause_text);
+        bar.suspend(|| tell_trouble(path, outcome.as_ref().map(|it| &it.warnings[..])));
+        bar.inc(1);
+        match &report {
+            Some(report) => report.write(&mut rows, path, &outcome),
+            None => Ok(()),
         }
-        let answers = matched.iter().map(|(_, found)| {
-            found.map(|it| Answer {
-                key: it.key,
-                confidence: None,
-                segments: it.segments.clone(),
-                duration: it.end,
-                clips: Vec::new(),
-            })
-        });
-        Ok(Self {
-            name: sheet.display().to_string(),
-            answers: answers.collect(),
-        })
-    }
-
-    /// Also writes the answers to `save`, as `detect --format csv` would, with or without `--changes`.
-    pub fn from_model(
-        name: &str,
-        detector: &Detector,
-        examples: &[Example],
-        jobs: usize,
-        save: Option<(&Path, bool)>,
-    ) -> Result<Self> {
-        let inputs: Vec<_> = examples
-            .iter()
-            .map(|example| Input::File(example.path.clone()))
-            .collect();
-        let mut outcomes = Vec::new();
-        detect_all(detector, &inputs, jobs, |_, outcome| {
-            outcomes.push(outcome);
-            Ok(())
+    })?;
+    if let Some((save, report)) = save.zip(report) {
+        write_file(save.path, |out| {
+            report.write_header(out)?;
+            Ok(out.write_all(&rows)?)
         })?;
-        if let Some((path, changes)) = save {
-            let report = Report {
-                format: Format::Csv,
-                notation: Notation::Standard,
-                probabilities: false,
-                changes,
-            };
-            write_file(path, |out| {
-                report.write_header(out)?;
-                Ok(inputs
-                    .iter()
-                    .zip(&outcomes)
-                    .try_for_each(|(input, it)| report.write(out, input.path(), it))?)
-            })?;
-        }
-        Ok(Self {
-            name: name.to_owned(),
-            answers: outcomes
-                .into_iter()
-                .map(|it| it.ok().map(Answer::from))
-                .collect(),
-        })
     }
-
-    /// Each example with its answer.
-    pub fn beside<'a>(
-        &'a self,
-        examples: &'a [Example],
-    ) -> impl Iterator<Item = (&'a Example, &'a Answer)> {
-        examples
-            .iter()
-            .zip(&self.answers)
-            .filter_map(|(example, answer)| Some((example, answer.as_ref()?)))
-    }
-
-    /// The label and the answer of each example that is `wanted`.
-    pub fn pairs(&self, examples: &[Example], wanted: impl Fn(&Example) -> bool) -> Vec<Pair> {
-        let pairs = self.beside(examples).filter(|(example, _)| wanted(example));
-        pairs
-            .map(|(example, answer)| Pair {
-                reference: example.key,
-                estimate: answer.key,
-            })
-            .collect()
-    }
-}
-
-/// Drops the examples that any of the systems has no answer for, and counts them.
-pub fn keep_answered(examples: &mut Vec<Example>, systems: Vec<&mut System>) -> usize {
-    fn keep<T>(items: &mut Vec<T>, kept: &[bool]) {
-        let mut kept = kept.iter();
-        items.retain(|_| kept.next() == Some(&true));
-    }
-    let answered = |index: usize| systems.iter().all(|system| system.answers[index].is_some());
-    let kept: Vec<bool> = (0..examples.len()).map(answered).collect();
-    keep(examples, &kept);
-    systems
-        .into_iter()
-        .for_each(|system| keep(&mut system.answers, &kept));
-    kept.len() - examples.len()
+    Ok(evaluation)
 }

@@ -1,10 +1,8 @@
 //! `tonica eval`: scores answers against labels.
 
-mod answers;
+pub mod answers;
 pub mod report;
-mod scores;
 mod table;
-mod timelines;
 
 use std::{
     ffi::OsString,
@@ -15,12 +13,12 @@ use std::{
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use tonica::{
-    data::{Dataset, Example, Split},
+    data::{Dataset, Split},
+    eval::{Evaluation, Selection},
     mirex::{self, Scorer},
 };
 
-pub use self::answers::System;
-use self::{scores::Scores, timelines::Timelines};
+use self::{answers::Save, table::Figures};
 use crate::{
     Usage,
     console::note,
@@ -87,86 +85,85 @@ enum Fifths {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let labels = dataset::open(&args.datasets)?;
-    let mut examples: Vec<Example> = labels
-        .examples
-        .iter()
-        .filter(|it| args.wants(it))
-        .cloned()
-        .collect();
-    args.check(&labels, &examples)?;
-    let from_sheet =
-        |sheet: &PathBuf| System::from_sheet(sheet, &labels, |example| args.wants(example));
-    let mut rival = args.against.as_ref().map(from_sheet).transpose()?;
-    let mut systems = args
-        .predictions
-        .iter()
-        .map(from_sheet)
-        .collect::<Result<Vec<_>>>()?;
     args.jobs.limit_threads()?;
-    let load = |model| args.changes.apply(args.device.detector(model)?);
-    let (models, save) = (
-        args.models(),
-        args.save_predictions
-            .as_deref()
-            .zip(Some(args.changes.wanted)),
-    );
-    for (model, detector) in models.iter().zip(
-        models
-            .iter()
-            .map(|it| load(it))
-            .collect::<Result<Vec<_>>>()?,
-    ) {
-        systems.push(System::from_model(
-            &model.to_string_lossy(),
-            &detector,
-            &examples,
-            args.jobs.count(),
-            save,
-        )?);
-    }
-    let skipped = answers::keep_answered(
-        &mut examples,
-        systems.iter_mut().chain(&mut rival).collect(),
-    );
-    args.check_skipped(examples.len(), skipped)?;
+    let dataset = dataset::open(&args.datasets)?;
+    let labels = Selection::new(&dataset, args.split);
+    args.check_split(&dataset)?;
+    args.check_outputs(&dataset)?;
 
-    let fifths = match args.fifths {
-        Fifths::Both => mirex::Fifths::Both,
-        Fifths::Above => mirex::Fifths::Above,
-    };
-    let scorer = Scorer {
-        fifths,
-        ..Scorer::default()
-    };
+    let against = args.against.as_deref();
+    let mut rival = against
+        .map(|sheet| answers::from_sheet(sheet, labels))
+        .transpose()?;
+    let mut systems = args.evaluate(labels)?;
+    let skipped = Evaluation::skip_unanswered(systems.iter_mut().chain(&mut rival));
+    args.check_skipped(labels.examples().count(), skipped)?;
+
+    let scorer = args.scorer();
     if let Some(folder) = &args.report {
-        report::write(folder, &examples, &systems, scorer)?;
+        report::write(folder, &systems, scorer)?;
     }
     let mut out = io::stdout().lock();
     for (index, system) in systems.iter().enumerate() {
-        let mut scores = Scores::new(scorer, &examples, system, rival.as_ref(), skipped)?;
-        if args.changes.wanted {
-            scores.changes = Some(Timelines::new(
-                &examples,
-                &labels.timelines,
-                system,
-                fifths,
-            )?);
-        }
+        let against = rival.as_ref().map(|rival| system.compare(rival, scorer));
+        let changes = args.changes.wanted.then(|| system.changes(scorer.fifths));
+        let figures = Figures {
+            scores: system.scores(scorer)?,
+            against: against.transpose()?,
+            changes: changes.transpose()?,
+        };
         match args.format {
             TableFormat::Text => {
-                write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-                table::write(&mut out, &scores)?;
+                if index > 0 {
+                    writeln!(out)?;
+                }
+                figures.write(&mut out)?;
             }
-            TableFormat::Json => write_json_line(&mut out, &scores)?,
+            TableFormat::Json => write_json_line(&mut out, &figures)?,
         }
     }
     Ok(())
 }
 
 impl Args {
-    fn wants(&self, example: &Example) -> bool {
-        self.split.is_none() || example.split == self.split
+    /// The answers of the sheets, and then of the models.
+    fn evaluate<'a>(&self, labels: Selection<'a>) -> Result<Vec<Evaluation<'a>>> {
+        let mut systems = Vec::new();
+        for sheet in &self.predictions {
+            systems.push(answers::from_sheet(sheet, labels)?);
+        }
+        // All are loaded first, so that a wrong name does not wait for the work of the others.
+        let mut detectors = Vec::new();
+        for model in self.models() {
+            let detector = self.changes.apply(self.device.detector(&model)?)?;
+            detectors.push((model, detector));
+        }
+        let save = self.save_predictions.as_deref().map(|path| Save {
+            path,
+            changes: self.changes.wanted,
+        });
+        for (model, detector) in detectors {
+            let name = model.to_string_lossy();
+            systems.push(answers::from_model(
+                &name,
+                &detector,
+                labels,
+                self.jobs.count(),
+                save,
+            )?);
+        }
+        Ok(systems)
+    }
+
+    fn scorer(&self) -> Scorer {
+        let fifths = match self.fifths {
+            Fifths::Both => mirex::Fifths::Both,
+            Fifths::Above => mirex::Fifths::Above,
+        };
+        Scorer {
+            fifths,
+            ..Scorer::default()
+        }
     }
 
     fn models(&self) -> Vec<OsString> {
@@ -178,26 +175,24 @@ impl Args {
         }
     }
 
-    /// Whatever can be refused before the work.
-    fn check(&self, labels: &Dataset, examples: &[Example]) -> Result<()> {
-        if let Some(split) = self.split {
-            let unsplit = labels
-                .examples
-                .iter()
-                .find(|example| example.split.is_none());
-            if let Some(name) = unsplit
-                .and_then(|it| it.dataset.as_ref())
-                .filter(|_| !examples.is_empty())
-            {
-                note(format_args!(
-                    "warning: {name} has rows without a split, which are left out"
-                ));
-            }
-            ensure!(
-                !examples.is_empty(),
-                "there is no row with `{split}` in a split column; leave out --split to score all"
-            );
+    fn check_split(&self, labels: &Dataset) -> Result<()> {
+        let Some(split) = self.split else {
+            return Ok(());
+        };
+        let find = |split| labels.examples.iter().find(|it| it.split == split);
+        ensure!(
+            find(Some(split)).is_some(),
+            "there is no row with `{split}` in a split column; leave out --split to score all"
+        );
+        if let Some(name) = find(None).and_then(|it| it.dataset.as_ref()) {
+            note(format_args!(
+                "warning: {name} has rows without a split, which are left out"
+            ));
         }
+        Ok(())
+    }
+
+    fn check_outputs(&self, labels: &Dataset) -> Result<()> {
         let mut outputs = Vec::new();
         if let Some(path) = &self.save_predictions {
             if self.models().len() != 1 {
@@ -220,10 +215,9 @@ impl Args {
     }
 
     /// A score over some of the files is not the dataset's score, so it has to be asked for.
-    fn check_skipped(&self, answered: usize, skipped: usize) -> Result<()> {
-        let labelled = answered + skipped;
+    fn check_skipped(&self, labelled: usize, skipped: usize) -> Result<()> {
         ensure!(
-            answered > 0,
+            skipped < labelled,
             "none of the {labelled} labelled files has an answer; check the paths"
         );
         if skipped > 0 {

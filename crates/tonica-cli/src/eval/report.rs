@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    fmt::Write as _,
+    fmt::{self, Write as _},
     io::Write,
     path::{Path, PathBuf},
 };
@@ -10,10 +10,10 @@ use std::{
 use anyhow::Result;
 use tonica::{
     data::{Example, Split},
+    eval::Evaluation,
     mirex::{Confusion, Fifths, Pair, Relation, Scorer},
 };
 
-use super::System;
 use crate::{
     console::note,
     dataset::Stats,
@@ -85,125 +85,88 @@ pub fn files(folder: &Path, systems: usize) -> Vec<(PathBuf, Kind)> {
     files
 }
 
-/// The headline figures are for the test split if there is one, and else for all the files.
-pub fn write(
-    folder: &Path,
-    examples: &[Example],
-    systems: &[System],
-    scorer: Scorer,
-) -> Result<()> {
-    let splits: BTreeSet<Split> = examples
-        .iter()
-        .filter_map(|example| example.split)
+/// The examples that one table or figure is about.
+#[derive(Clone, Copy)]
+struct Scope(Option<Split>);
+
+impl Scope {
+    fn includes(self, example: &Example) -> bool {
+        self.0.is_none() || example.split == self.0
+    }
+
+    fn pairs(self, system: &Evaluation) -> Vec<Pair> {
+        system.pairs(|example| self.includes(example))
+    }
+
+    fn pairs_in(self, system: &Evaluation, dataset: &str) -> Vec<Pair> {
+        system.pairs(|it| self.includes(it) && it.dataset.as_deref() == Some(dataset))
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(split) => write!(f, "the {split} split"),
+            None => write!(f, "all files"),
+        }
+    }
+}
+
+/// The systems are of the same files. The headline figures are for the test split if there is one, and else
+/// for all the files.
+pub fn write(folder: &Path, systems: &[Evaluation], scorer: Scorer) -> Result<()> {
+    let answered = systems.first().map_or(&[][..], Evaluation::answered);
+    let examples = || answered.iter().map(|it| it.example);
+    let splits: BTreeSet<Split> = examples().filter_map(|example| example.split).collect();
+    let headline = Scope(splits.get(&Split::Test).copied());
+    let datasets: BTreeSet<&str> = examples()
+        .filter(|example| headline.includes(example))
+        .filter_map(|example| example.dataset.as_deref())
         .collect();
-    let has_test = splits.contains(&Split::Test);
-    let tested = |example: &Example| !has_test || example.split == Some(Split::Test);
-    let scope = if has_test {
-        "the test split"
-    } else {
-        "all files"
-    };
-    let datasets: BTreeSet<&String> = examples
-        .iter()
-        .filter(|it| tested(it))
-        .flat_map(|it| &it.dataset)
-        .collect();
-    let in_dataset = |system: &System, name| {
-        system.pairs(examples, |it| {
-            tested(it) && it.dataset.as_ref() == Some(name)
-        })
-    };
     let mut page = Page {
         folder,
         html: HEAD.to_owned(),
     };
 
-    page.heading(&format!("Table 1. MIREX score on {scope}"));
-    page.html += "<table>\n<tr><th>Model<th>Files<th>Score<th>95% interval<th>Exact";
-    datasets
-        .iter()
-        .try_for_each(|name| write!(page.html, "<th>{}", escaped(name)))?;
-    for system in systems {
-        let summary = scorer.summarize(&system.pairs(examples, tested))?;
-        let [score, low, high, exact] = [
-            summary.score,
-            summary.interval.low,
-            summary.interval.high,
-            summary.accuracy,
-        ]
-        .map(|it| 100.0 * it);
-        write!(
-            page.html,
-            "\n<tr><th>{}<td>{}<td>{score:.1}<td>{low:.1} to {high:.1}<td>{exact:.1}%",
-            escaped(&system.name),
-            summary.count
-        )?;
-        for name in &datasets {
-            write!(
-                page.html,
-                "<td>{:.1}",
-                100.0 * scorer.score(&in_dataset(system, name))?
-            )?;
-        }
-    }
-    let fifths = if scorer.fifths == Fifths::Both {
-        "a fifth either way"
-    } else {
-        "the fifth above"
-    };
-    writeln!(
-        page.html,
-        "\n</table>\n<p>The right key earns 1, {fifths} 0.5, the relative 0.3 and the parallel 0.2."
-    )?;
+    page.heading(&format!("Table 1. MIREX score on {headline}"));
+    page.html += &score_table(systems, headline, &datasets, scorer)?;
 
-    let stats = Stats::new(examples);
+    let stats = Stats::new(examples());
     page.heading("Figure 1. Keys in the datasets");
     page.bars("keys", &stats.keys())?;
     page.heading("Figure 2. Modes in the datasets");
     page.bars("modes", &stats.modes())?;
 
-    page.heading(&format!("Figure 3. Confusion matrices on {scope}"));
+    let title = |system: &Evaluation| format!("{} on {headline}", shortened(system.name()));
+    page.heading(&format!("Figure 3. Confusion matrices on {headline}"));
     for (number, system) in (1..).zip(systems) {
-        let title = format!("{} on {scope}", shortened(&system.name));
-        let counts = system.pairs(examples, tested).into_iter().collect();
+        let title = title(system);
+        let counts = headline.pairs(system).into_iter().collect();
         page.figure(&format!("confusion-{number}"), &title, |out| {
             confusion::write(out, &title, &counts)
         })?;
     }
 
     page.heading("Figures 4 and 5. Kinds of answer by model");
-    for split in splits
-        .iter()
-        .copied()
-        .map(Some)
-        .chain((!has_test).then_some(None))
-    {
-        let (name, scope) = split.map_or(("all".into(), scope.into()), |it| {
-            (it.to_string(), format!("the {it} split"))
-        });
-        let rows = systems.iter().map(|it| {
-            (
-                &it.name,
-                it.pairs(examples, |example| {
-                    split.is_none() || example.split == split
-                }),
-            )
-        });
-        page.bars(
-            &format!("errors-{name}"),
-            &kinds(format!("Answers on {scope}"), rows),
-        )?;
+    let mut scopes: Vec<_> = splits.iter().map(|&split| Scope(Some(split))).collect();
+    if headline.0.is_none() {
+        scopes.push(headline);
+    }
+    for scope in scopes {
+        let name = scope.0.map_or("all".to_owned(), |split| split.to_string());
+        let rows = systems
+            .iter()
+            .map(|system| (system.name(), scope.pairs(system)));
+        let bars = kinds(format!("Answers on {scope}"), rows);
+        page.bars(&format!("errors-{name}"), &bars)?;
     }
 
     page.heading("Figures 6 and 7. Kinds of answer by dataset");
     for (number, system) in (1..).zip(systems) {
         let rows = datasets
             .iter()
-            .map(|&name| (name, in_dataset(system, name)));
-        page.bars(
-            &format!("datasets-{number}"),
-            &kinds(format!("{} on {scope}", shortened(&system.name)), rows),
-        )?;
+            .map(|&name| (name, headline.pairs_in(system, name)));
+        page.bars(&format!("datasets-{number}"), &kinds(title(system), rows))?;
     }
 
     let index = folder.join("index.html");
@@ -212,11 +175,49 @@ pub fn write(
     Ok(())
 }
 
-fn kinds<'a>(title: String, rows: impl Iterator<Item = (&'a String, Vec<Pair>)>) -> Bars {
-    let row = |(name, pairs): (&String, Vec<Pair>)| {
+fn score_table(
+    systems: &[Evaluation],
+    scope: Scope,
+    datasets: &BTreeSet<&str>,
+    scorer: Scorer,
+) -> Result<String> {
+    let mut html = "<table>\n<tr><th>Model<th>Files<th>Score<th>95% interval<th>Exact".to_owned();
+    for name in datasets {
+        write!(html, "<th>{}", escaped(name))?;
+    }
+    for system in systems {
+        let summary = scorer.summarize(&scope.pairs(system))?;
+        write!(
+            html,
+            "\n<tr><th>{}<td>{}<td>{:.1}<td>{:.1} to {:.1}<td>{:.1}%",
+            escaped(system.name()),
+            summary.count,
+            100.0 * summary.score,
+            100.0 * summary.interval.low,
+            100.0 * summary.interval.high,
+            100.0 * summary.accuracy,
+        )?;
+        for name in datasets {
+            let score = scorer.score(&scope.pairs_in(system, name))?;
+            write!(html, "<td>{:.1}", 100.0 * score)?;
+        }
+    }
+    let fifths = match scorer.fifths {
+        Fifths::Both => "a fifth either way",
+        Fifths::Above => "the fifth above",
+    };
+    writeln!(
+        html,
+        "\n</table>\n<p>The right key earns 1, {fifths} 0.5, the relative 0.3 and the parallel 0.2."
+    )?;
+    Ok(html)
+}
+
+fn kinds<'a>(title: String, rows: impl Iterator<Item = (&'a str, Vec<Pair>)>) -> Bars {
+    let row = |(name, pairs): (&str, Vec<Pair>)| {
         let confusion: Confusion = pairs.into_iter().collect();
         (
-            name.clone(),
+            name.to_owned(),
             Relation::ALL.map(|kind| confusion.count_of(kind)).to_vec(),
         )
     };

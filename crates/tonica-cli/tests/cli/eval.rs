@@ -144,3 +144,22 @@ fn the_answer_for_another_split_is_not_taken_for_a_file_of_the_same_name() {
         "no prediction for a.wav",
     );
 }
+
+#[test]
+fn a_published_dataset_can_be_given_with_a_number_of_jobs() {
+    let scratch = Scratch::new();
+    scratch.write("set/annotations/key/1.LOFI.key", "C major");
+    scratch.write("answers.csv", "file,key\n1.LOFI.mp3,G major\n");
+    let words = "eval giantsteps:set --predictions answers.csv --jobs 1 --format json";
+    assert_eq!(scratch.run(words, 0).each("score"), [json!(50.0)]);
+}
+
+#[test]
+fn labels_of_another_mode_are_left_out_with_a_note() {
+    let scratch = Scratch::new();
+    scratch.write("labels.csv", "file,key\na,X\nb,C other\nc,C major\n");
+    scratch.write("answers.csv", "file,key\na,X\nb,C major\nc,C other\n");
+    let printed = scratch.run("eval labels.csv --predictions answers.csv --format json", 0);
+    assert_eq!(printed.each("score"), [json!(60.0)]);
+    assert!(printed.err.contains("skipped 1 (neither major nor minor)"));
+}
