@@ -148,7 +148,10 @@ fn first_stream(window: &[u8], is_start: bool) -> Option<(usize, Format)> {
     let mpeg = nanomp3::frames(window).next().filter(|frame| {
         frame.bitrate_kbps > 0 || (is_start && frame.offset == 0 && frame.layer != 1)
     });
-    let mpeg = mpeg.map(|frame| frame.offset);
+    let mut mpeg = mpeg.map(|frame| frame.offset);
+    if is_start && mpeg != Some(0) {
+        mpeg = short_mpeg_run(window).into_iter().chain(mpeg).min();
+    }
     if mpeg == Some(0) {
         return Some((0, Format::MpegAudio));
     }
@@ -163,4 +166,24 @@ fn first_stream(window: &[u8], is_start: bool) -> Option<(usize, Format)> {
         .into_iter()
         .filter_map(|(offset, format)| Some((offset?, format)))
         .min_by_key(|&(offset, _)| offset)
+}
+
+/// The offset of a run of four MPEG frames near the start of `window`.
+///
+/// nanomp3 wants ten frames in a row, or all those up to the end of its input. A drum hit with a tag behind
+/// it has fewer, and so has a file with early damage, so it is shown ever longer beginnings of the window.
+fn short_mpeg_run(window: &[u8]) -> Option<usize> {
+    const MAX_RUN_BYTES: usize = 16 * 1024;
+    let lengths = std::iter::successors(Some(128), |len| Some(len + len / 8));
+    lengths
+        .take_while(|&len| len <= window.len().min(MAX_RUN_BYTES))
+        .find_map(|len| {
+            // Each frame is confirmed by the header of the next, so three stand for four.
+            let frames: Vec<_> = nanomp3::frames(&window[..len]).take(3).collect();
+            let [first, second, third] = &frames[..] else {
+                return None;
+            };
+            let is_run = first.offset + first.data.len() + second.data.len() == third.offset;
+            (is_run && first.bitrate_kbps > 0).then_some(first.offset)
+        })
 }
