@@ -40,7 +40,10 @@ def with_crc(version: int, frames: bytes, padding: int) -> bytes:
 
 
 def ape(items: dict[bytes, bytes]) -> bytes:
-    body = b"".join(struct.pack("<II", len(value), 0) + name + b"\0" + value for name, value in items.items())
+    body = b""
+    for name, value in items.items():
+        is_binary = name.startswith(b"Cover Art")
+        body += struct.pack("<II", len(value), 2 * is_binary) + name + b"\0" + value
     edge = b"APETAGEX" + struct.pack("<III", 2000, len(body) + 32, len(items))
     return edge + b"\0\0\0\xa0" + bytes(8) + body + edge + b"\0\0\0\x80" + bytes(8)
 
@@ -123,3 +126,25 @@ def mp4(clean: bytes, udta: bytes, wide: bool = False) -> bytes:
         return map_atoms(clean, change)
 
     return build(build(0).index(b"mdat") + 4)
+
+
+def fragmented_mp4(clean: bytes, udta: bytes, index_first: bool = False) -> bytes:
+    """`clean`, which is fragmented, with other user data and its offsets found by searching for the atoms."""
+    content = bytearray(map_atoms(clean, lambda name, body: udta if name == b"udta" else atom(name, body)))
+
+    def places(name: bytes) -> list[int]:
+        return [found.start() - 4 for found in re.finditer(name, content)]
+
+    fragments = places(b"moof")
+    for header, fragment in zip(places(b"tfhd"), fragments, strict=True):
+        if content[header + 11] & 1:
+            content[header + 16 : header + 24] = fragment.to_bytes(8, "big")
+    for table in places(b"tfra"):
+        for index, fragment in enumerate(fragments):
+            at = table + 32 + 19 * index
+            content[at : at + 8] = fragment.to_bytes(8, "big")
+    if index_first:
+        [moov], [sidx] = places(b"moov"), places(b"sidx")
+        content[sidx + 28 : sidx + 36] = (sidx - moov).to_bytes(8, "big")
+        content[moov : fragments[0]] = content[sidx : fragments[0]] + content[moov:sidx]
+    return bytes(content)

@@ -2,8 +2,9 @@
 
 use crate::Error;
 use crate::edit::splice;
-use crate::fields::{Role, is_key_name};
-use crate::source::{limit_parts, little_endian};
+use crate::fields::Role;
+use crate::masked::{Masked, genre_name};
+use crate::reader::{limit_parts, little_endian};
 use crate::survey::Survey;
 
 const MAIN: &[u8] = b"INITIALKEY";
@@ -29,39 +30,66 @@ pub(crate) fn rewrite(bytes: &[u8], survey: &mut Survey) -> Result<Option<Vec<u8
 
     let mut patches = Vec::new();
     let mut has_main = false;
+    let mut has_text = false;
     let mut at = count_at + 4;
     for _ in 0..count {
         let comment = string(at)?;
         let range = at..at + 4 + comment.len();
         at = range.end;
-        match comment
-            .iter()
-            .position(|&byte| byte == b'=')
-            .map(|equals| comment.split_at(equals))
-        {
-            Some((name, value)) if is_key_name(name) => {
-                let is_main = name.eq_ignore_ascii_case(MAIN);
-                has_main |= is_main;
-                let text = String::from_utf8_lossy(&value[1..]);
-                if survey.is_stale(Role::main_if(is_main), &text, &bytes[range.clone()]) {
-                    patches.push((range, encode(name, &survey.fields.text)));
-                }
-            }
-            _ => survey.keep(&bytes[range]),
+        let (name, value) = name_and_value(comment).unwrap_or_default();
+        has_text |= !value.is_empty();
+        let role = if name.eq_ignore_ascii_case(MAIN) {
+            has_main = true;
+            Role::Main
+        } else if let Some(role) = Role::of_name(name) {
+            role
+        } else {
+            survey.keep(&bytes[range]);
+            continue;
+        };
+        if survey.is_stale(role, &String::from_utf8_lossy(value), &bytes[range.clone()]) {
+            patches.push((range, encode(name, &survey.fields.text)));
         }
     }
-    survey.keep(&bytes[at..]);
+
+    let mut added = Vec::new();
+    if !has_text {
+        added = carried(&survey.take_masked()?);
+        survey.keep(&added.concat());
+    }
     if !has_main {
-        patches.insert(
-            0,
-            (
-                count_at..count_at + 4,
-                (count as u32 + 1).to_le_bytes().to_vec(),
-            ),
-        );
-        patches.push((at..at, encode(MAIN, &survey.fields.text)));
+        added.push(encode(MAIN, &survey.fields.text));
+    }
+    survey.keep(&bytes[at..]);
+    if !added.is_empty() {
+        let count = count + added.len();
+        limit_parts(count)?;
+        let count = (count as u32).to_le_bytes().to_vec();
+        patches.insert(0, (count_at..count_at + 4, count));
+        patches.push((at..at, added.concat()));
     }
     Ok((!patches.is_empty()).then(|| splice(bytes, &patches)))
+}
+
+fn name_and_value(comment: &[u8]) -> Option<(&[u8], &[u8])> {
+    let equals = comment.iter().position(|&byte| byte == b'=')?;
+    Some((&comment[..equals], &comment[equals + 1..]))
+}
+
+/// A comment for each masked value whose name a comment can have.
+fn carried(masked: &Masked) -> Vec<Vec<u8>> {
+    let is_allowed = |byte: u8| (b' '..=b'}').contains(&byte) && byte != b'=';
+    let mut comments = Vec::new();
+    for (name, values) in &masked.texts {
+        if !name.bytes().all(is_allowed) {
+            continue;
+        }
+        for value in values {
+            let genre = genre_name(value).filter(|_| name == "GENRE");
+            comments.push(encode(name.as_bytes(), genre.unwrap_or(value)));
+        }
+    }
+    comments
 }
 
 fn encode(name: &[u8], text: &str) -> Vec<u8> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
-use crate::source::Source;
+use crate::reader::FileReader;
 use crate::{Error, mp4, ogg};
 
 pub(crate) struct Edit {
@@ -14,25 +14,25 @@ pub(crate) struct Edit {
 /// Changes to ranges that grow with the audio are made while copying, and never held in memory.
 pub(crate) enum Change {
     Bytes(Vec<u8>),
-    /// The range is a table of MP4 chunk offsets.
+    /// The range is offsets into an MP4 file.
     Offsets(mp4::Shift),
     /// The range is Ogg pages, whose numbers go up by this much.
     PageNumbers(i32),
 }
 
-pub(crate) fn apply(source: Source, edits: &[Edit], out: &mut dyn Write) -> Result<(), Error> {
-    let copy = |range, out: &mut dyn Write| source.stream(range, |block| Ok(out.write_all(block)?));
+pub(crate) fn apply(reader: FileReader, edits: &[Edit], out: &mut dyn Write) -> Result<(), Error> {
+    let copy = |range, out: &mut dyn Write| reader.stream(range, |block| Ok(out.write_all(block)?));
     let mut at = 0;
     for Edit { range, change } in edits {
         copy(at..range.start, out)?;
         match change {
             Change::Bytes(bytes) => out.write_all(bytes)?,
-            Change::Offsets(shift) => shift.copy(source, range.clone(), out)?,
-            Change::PageNumbers(by) => ogg::renumber(source, range.clone(), *by, out)?,
+            Change::Offsets(shift) => shift.copy(reader, range.clone(), out)?,
+            Change::PageNumbers(by) => ogg::renumber(reader, range.clone(), *by, out)?,
         }
         at = range.end;
     }
-    copy(at..source.len, out)
+    copy(at..reader.len, out)
 }
 
 /// A range of bytes in memory, and what takes its place.

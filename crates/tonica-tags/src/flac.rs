@@ -1,6 +1,6 @@
 //! FLAC's metadata blocks (RFC 9639, section 8).
 
-use crate::source::{big_endian, limit_parts};
+use crate::reader::{big_endian, limit_parts};
 use crate::survey::Survey;
 use crate::{Error, comments};
 
@@ -10,13 +10,13 @@ const LAST: u8 = 0x80;
 
 /// Visits the blocks, and returns where the audio starts.
 pub(crate) fn walk(survey: &mut Survey, start: u64) -> Result<u64, Error> {
-    let source = survey.source;
+    let reader = survey.reader;
     let mut blocks = Vec::new();
     let mut at = start + 4;
     while blocks.last().is_none_or(|(flags, _)| flags & LAST == 0) {
-        let [flags, size @ ..] = source.peek::<4>(at)?;
+        let [flags, size @ ..] = reader.peek::<4>(at)?;
         let end = at + 4 + big_endian(&size);
-        if end > source.len {
+        if end > reader.len {
             return Err(Error::CUT);
         }
         if (flags & !LAST == STREAM_INFO) != blocks.is_empty() {
@@ -26,7 +26,7 @@ pub(crate) fn walk(survey: &mut Survey, start: u64) -> Result<u64, Error> {
         limit_parts(blocks.len())?;
         at = end;
     }
-    if !matches!(source.peek(at)?, [0xff, 0xf8 | 0xf9]) {
+    if !matches!(reader.peek(at)?, [0xff, 0xf8 | 0xf9]) {
         return Err(Error::Damaged("no audio follows its FLAC blocks"));
     }
 
@@ -35,7 +35,7 @@ pub(crate) fn walk(survey: &mut Survey, start: u64) -> Result<u64, Error> {
             survey.keep(&[flags & !LAST]);
             survey.keep_range(range.start + 1..range.end)?;
         } else if let Some(new) =
-            comments::rewrite(&source.read(range.start + 4..range.end)?, survey)?
+            comments::rewrite(&reader.read(range.start + 4..range.end)?, survey)?
         {
             survey.replace(range.clone(), block(*flags, &new)?);
         }

@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
-use crate::source::{Source, limit_parts};
+use tonica_format::id3v2_len;
+
+use crate::masked::Fallback;
+use crate::reader::{FileReader, limit_parts};
 use crate::survey::Survey;
 use crate::{Error, ape, id3};
 
 enum Kind {
     Ape,
-    Id3,
-    Keyless,
+    Id3v2,
+    Id3v1,
+    Lyrics3,
 }
 
 pub(crate) struct Trailers {
@@ -19,14 +23,14 @@ pub(crate) struct Trailers {
 }
 
 impl Trailers {
-    pub fn find(source: Source, floor: u64) -> Result<Self, Error> {
+    pub fn find(reader: FileReader, floor: u64) -> Result<Self, Error> {
         let mut found = Self {
             tags: Vec::new(),
-            file_len: source.len,
+            file_len: reader.len,
         };
         loop {
             let end = found.start();
-            let last = source.read(end.saturating_sub(128).max(floor)..end)?;
+            let last = reader.read(end.saturating_sub(128).max(floor)..end)?;
             match identify(&last).filter(|(_, len)| *len <= end - floor) {
                 Some((kind, len)) => found.tags.push((kind, end - len..end)),
                 None => return Ok(found),
@@ -46,23 +50,34 @@ impl Trailers {
         while self.tags.pop_if(|(_, range)| range.start < end).is_some() {}
     }
 
+    /// The last tag of this kind.
+    pub fn fallback(&self, wanted: Fallback) -> Option<(Fallback, Range<u64>)> {
+        let (_, range) = self.tags.iter().find(|(kind, _)| {
+            matches!(
+                (kind, wanted),
+                (Kind::Ape, Fallback::Ape) | (Kind::Id3v1, Fallback::Id3v1)
+            )
+        })?;
+        Some((wanted, range.clone()))
+    }
+
     pub fn walk(self, survey: &mut Survey) -> Result<(), Error> {
-        self.tags
-            .into_iter()
-            .rev()
-            .try_for_each(|(kind, range)| match kind {
-                Kind::Ape => ape::walk(survey, range),
-                Kind::Id3
-                    if id3::tag_len(&survey.source.peek::<10>(range.start)?)?
-                        != range.end - range.start =>
-                {
-                    Err(Error::Damaged(
-                        "the header and footer of its last ID3 tag disagree",
-                    ))
+        for (kind, range) in self.tags.into_iter().rev() {
+            match kind {
+                Kind::Ape => ape::walk(survey, range)?,
+                Kind::Id3v2 => {
+                    let header = survey.reader.peek::<10>(range.start)?;
+                    if id3v2_len(&header) != Some(range.end - range.start) {
+                        return Err(Error::Damaged(
+                            "the header and footer of its last ID3 tag disagree",
+                        ));
+                    }
+                    survey.loose_id3(range, false)?;
                 }
-                Kind::Id3 => survey.loose_id3(range, false),
-                Kind::Keyless => survey.keep_range(range),
-            })
+                Kind::Id3v1 | Kind::Lyrics3 => survey.keep_range(range)?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -71,15 +86,12 @@ fn identify(last: &[u8]) -> Option<(Kind, u64)> {
     // APE comes first, as the "TAG" in its signature can fall where ID3v1's would.
     if let Some(len) = last.last_chunk().and_then(ape::tag_len) {
         Some((Kind::Ape, len))
-    } else if let Some(footer) = last
-        .last_chunk::<10>()
-        .filter(|it| it.starts_with(b"3DI\x04"))
-    {
-        Some((Kind::Id3, id3::tag_len(footer).ok()?))
+    } else if let Some(len) = last.last_chunk().and_then(id3::len_from_footer) {
+        Some((Kind::Id3v2, len))
     } else if let Some(rest) = last.strip_suffix(b"LYRICS200") {
         let len: u64 = str::from_utf8(rest.last_chunk::<6>()?).ok()?.parse().ok()?;
-        Some((Kind::Keyless, len + 15))
+        Some((Kind::Lyrics3, len + 15))
     } else {
-        (last.len() == 128 && last.starts_with(b"TAG")).then_some((Kind::Keyless, 128))
+        (last.len() == 128 && last.starts_with(b"TAG")).then_some((Kind::Id3v1, 128))
     }
 }

@@ -2,21 +2,24 @@
 
 use std::ops::Range;
 
-use super::{from_syncsafe, to_syncsafe};
+use super::{from_syncsafe, to_syncsafe, unsync};
 use crate::Error;
-use crate::source::{big_endian, is_printable, limit_parts};
+use crate::reader::{big_endian, is_printable, limit_parts};
 
 /// How a tag writes its frame headers.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub version: u8,
+    /// Whether the tag's header says that each frame is unsynchronised, as only version 2.4 can.
+    pub unsynchronises_frames: bool,
     has_syncsafe_sizes: bool,
 }
 
 impl Layout {
-    pub fn new(version: u8) -> Self {
+    pub fn new(version: u8, is_unsynchronised: bool) -> Self {
         Self {
             version,
+            unsynchronises_frames: version == 4 && is_unsynchronised,
             has_syncsafe_sizes: version == 4,
         }
     }
@@ -34,10 +37,16 @@ impl Layout {
     }
 
     pub fn key_frame(self, key: &str) -> Vec<u8> {
-        self.frame(
-            &[self.key_id(), &[0; 6]].concat(),
-            &[b"\0", key.as_bytes()].concat(),
-        )
+        self.new_frame(self.key_id(), &[b"\0", key.as_bytes()].concat())
+    }
+
+    pub fn new_frame(self, id: &[u8], body: &[u8]) -> Vec<u8> {
+        let mut header = [id, &[0; 6]].concat();
+        if self.unsynchronises_frames && body.contains(&0xff) {
+            header[9] = 0x02;
+            return self.frame(&header, &unsync::encode(body));
+        }
+        self.frame(&header, body)
     }
 
     /// A frame with the ID and flags of `header`.
@@ -58,7 +67,7 @@ impl Layout {
     }
 
     /// The length of an ID, and of the size after it.
-    fn id_len(self) -> usize {
+    pub fn id_len(self) -> usize {
         if self.version == 2 { 3 } else { 4 }
     }
 
@@ -89,16 +98,15 @@ impl Layout {
 pub(super) fn list(
     body: &[u8],
     start: usize,
-    version: u8,
+    mut layout: Layout,
 ) -> Result<(Layout, Vec<Range<usize>>), Error> {
     let is_padding = |bytes: &[u8]| bytes.iter().all(|&byte| byte == 0);
-    let mut layout = Layout::new(version);
     let (mut frames, mut end) = layout.frames(body, start)?;
-    if version == 4 && !is_padding(&body[end..]) {
+    if layout.version == 4 && !is_padding(&body[end..]) {
         // Old iTunes wrote version 2.4 with the plain sizes of 2.3.
         let plain = Layout {
-            version,
             has_syncsafe_sizes: false,
+            ..layout
         };
         let (plain_frames, plain_end) = plain.frames(body, start)?;
         if is_padding(&body[plain_end..]) || plain_frames.len() > frames.len() {

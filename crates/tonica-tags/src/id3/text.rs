@@ -1,139 +1,113 @@
-//! Reads and rewrites the text of `TKEY` and `TXXX` frames, in the encoding that they have.
+//! Reads and rewrites text frames, in the encoding that they have.
 
+use super::encoding::Encoding;
 use super::frames::Layout;
 use super::{to_syncsafe, unsync};
 use crate::Error;
-use crate::fields::{Role, is_key_name};
+use crate::fields::{Role, values};
 use crate::survey::Survey;
+
+/// A frame that starts with an encoding, with its flags undone.
+pub(super) struct TextFrame<'a> {
+    layout: Layout,
+    header: &'a [u8],
+    is_unsynchronised: bool,
+    group: Option<u8>,
+    has_length: bool,
+    pub encoding: Encoding,
+    /// What follows the encoding.
+    pub content: Vec<u8>,
+}
+
+impl<'a> TextFrame<'a> {
+    /// `None` if the frame is compressed or encrypted.
+    pub fn parse(raw: &'a [u8], layout: Layout) -> Option<Self> {
+        let (header, stored) = raw.split_at(layout.header_len());
+        let flag = |in_v3: u8, in_v4: u8| match layout.version {
+            3 => header[9] & in_v3 != 0,
+            4 => header[9] & in_v4 != 0,
+            _ => false,
+        };
+        if flag(0xc0, 0x0c) {
+            return None;
+        }
+        let is_grouped = flag(0x20, 0x40);
+        let has_length = flag(0, 0x01);
+        let is_unsynchronised = flag(0, 0x02) || layout.unsynchronises_frames;
+        let mut body = if is_unsynchronised {
+            unsync::decode(stored)
+        } else {
+            stored.to_vec()
+        };
+        let encoding_at = usize::from(is_grouped) + 4 * usize::from(has_length);
+        // A frame too short for even its encoding is blank.
+        body.resize(body.len().max(encoding_at + 1), 0);
+        Some(Self {
+            layout,
+            header,
+            is_unsynchronised,
+            group: is_grouped.then_some(body[0]),
+            has_length,
+            encoding: Encoding::from_byte(body[encoding_at]),
+            content: body.split_off(encoding_at + 1),
+        })
+    }
+
+    /// The description that starts `skip` bytes into the content, and the bytes of the value after it.
+    pub fn described(&self, skip: usize) -> Option<(String, &[u8])> {
+        let rest = self.content.get(skip..)?;
+        let (description, value) = self.encoding.split_first_string(rest)?;
+        let description = self.encoding.decode(description);
+        let description = values(&description).next().unwrap_or_default();
+        Some((description.to_owned(), value))
+    }
+
+    /// The whole frame with `text` in place of `value`, which is the end of its content.
+    fn with_value(&self, value: &[u8], text: &str) -> Vec<u8> {
+        let mut data = vec![self.encoding as u8];
+        data.extend(&self.content[..self.content.len() - value.len()]);
+        data.extend(self.encoding.encode(text, value));
+        if value.ends_with(self.encoding.terminator()) {
+            data.extend(self.encoding.terminator());
+        }
+
+        let mut body = Vec::from_iter(self.group);
+        if self.has_length {
+            body.extend(to_syncsafe::<4>(data.len() as u64));
+        }
+        body.extend(data);
+        if self.is_unsynchronised {
+            body = unsync::encode(&body);
+        }
+        self.layout.frame(self.header, &body)
+    }
+}
 
 /// The frame with the key in it, or `None` if it needs no change.
 pub(super) fn rewrite(
     raw: &[u8],
     layout: Layout,
-    tag_is_unsynchronised: bool,
     is_home: bool,
     survey: &mut Survey,
 ) -> Result<Option<Vec<u8>>, Error> {
-    let (header, stored) = raw.split_at(layout.header_len());
-    let flag = |in_v3: u8, in_v4: u8| match layout.version {
-        3 => header[9] & in_v3 != 0,
-        4 => header[9] & in_v4 != 0,
-        _ => false,
+    let mut overwrite_if_stale = |frame: &TextFrame, role, value: &[u8]| {
+        let is_stale = survey.is_stale(role, &frame.encoding.decode(value), raw);
+        is_stale.then(|| frame.with_value(value, &survey.fields.text))
     };
-    let (is_packed, is_grouped, has_length) = (flag(0xc0, 0x0c), flag(0x20, 0x40), flag(0, 0x01));
-    let is_unsynchronised = flag(0, 0x02) || (layout.version == 4 && tag_is_unsynchronised);
-    let is_key = raw.starts_with(layout.key_id());
-    if is_key && is_packed {
-        return Err(Error::Unsupported(
+    if raw.starts_with(layout.key_id()) {
+        let frame = TextFrame::parse(raw, layout).ok_or(Error::Unsupported(
             "a compressed or encrypted ID3 key frame",
-        ));
+        ))?;
+        let role = if is_home { Role::Main } else { Role::Side };
+        return Ok(overwrite_if_stale(&frame, role, &frame.content));
     }
-    if !is_key && (is_packed || !raw.starts_with(layout.user_text_id())) {
-        survey.keep(raw);
-        return Ok(None);
+    if raw.starts_with(layout.user_text_id())
+        && let Some(frame) = TextFrame::parse(raw, layout)
+        && let Some((name, value)) = frame.described(0)
+        && let Some(role) = Role::of_name(name.as_bytes())
+    {
+        return Ok(overwrite_if_stale(&frame, role, value));
     }
-
-    let mut body = if is_unsynchronised {
-        unsync::decode(stored)
-    } else {
-        stored.to_vec()
-    };
-    let extras = usize::from(is_grouped) + 4 * usize::from(has_length);
-    // A frame too short for even its encoding is blank.
-    body.resize(body.len().max(extras + 1), 0);
-    let (encoding, content) = (body[extras], &body[extras + 1..]);
-    let nul = &[0, 0][..if matches!(encoding, 1 | 2) { 2 } else { 1 }];
-    let name_len = if is_key {
-        Some(0)
-    } else {
-        key_name_len(encoding, nul, content)
-    };
-    let Some((name, value)) = name_len.map(|len| content.split_at(len)) else {
-        survey.keep(raw);
-        return Ok(None);
-    };
-    if !survey.is_stale(
-        Role::main_if(is_key && is_home),
-        &decode(encoding, value),
-        raw,
-    ) {
-        return Ok(None);
-    }
-
-    let terminator = if value.ends_with(nul) { nul } else { &[] };
-    let encoding = if encoding > 3 { 0 } else { encoding };
-    let data = [
-        &[encoding],
-        name,
-        &encode(encoding, value, &survey.fields.text),
-        terminator,
-    ]
-    .concat();
-    let length = to_syncsafe::<4>(data.len() as u64);
-    let body = [
-        &body[..usize::from(is_grouped)],
-        if has_length { &length } else { &[] },
-        &data,
-    ]
-    .concat();
-    Ok(Some(layout.frame(
-        header,
-        &if is_unsynchronised {
-            unsync::encode(&body)
-        } else {
-            body
-        },
-    )))
-}
-
-/// The length of a `TXXX` frame's description with its terminator, if it names a key.
-fn key_name_len(encoding: u8, nul: &[u8], content: &[u8]) -> Option<usize> {
-    let len = nul.len() * content.chunks(nul.len()).position(|unit| unit == nul)?;
-    let name = decode(encoding, &content[..len]);
-    is_key_name(name.trim_start_matches('\u{feff}').as_bytes()).then_some(len + nul.len())
-}
-
-fn is_big_endian(encoding: u8, text: &[u8]) -> bool {
-    encoding == 2 || text.starts_with(b"\xfe\xff")
-}
-
-fn decode(encoding: u8, text: &[u8]) -> String {
-    match encoding {
-        1 | 2 => {
-            let unit = if is_big_endian(encoding, text) {
-                u16::from_be_bytes
-            } else {
-                u16::from_le_bytes
-            };
-            String::from_utf16_lossy(
-                &text
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .copied()
-                    .map(unit)
-                    .collect::<Vec<_>>(),
-            )
-        }
-        3 => String::from_utf8_lossy(text).into_owned(),
-        _ => text.iter().copied().map(char::from).collect(),
-    }
-}
-
-/// Encodes `key`, which is ASCII, in the byte order of the `old` text.
-fn encode(encoding: u8, old: &[u8], key: &str) -> Vec<u8> {
-    if !matches!(encoding, 1 | 2) {
-        return key.into();
-    }
-    let bytes = if is_big_endian(encoding, old) {
-        u16::to_be_bytes
-    } else {
-        u16::to_le_bytes
-    };
-    (encoding == 1)
-        .then_some(0xfeff)
-        .into_iter()
-        .chain(key.encode_utf16())
-        .flat_map(bytes)
-        .collect()
+    survey.keep(raw);
+    Ok(None)
 }

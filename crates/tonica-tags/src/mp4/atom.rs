@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Error;
-use crate::source::{Source, big_endian, limit_parts};
+use crate::reader::{FileReader, big_endian, limit_parts};
 use crate::trailers::Trailers;
 
 pub(super) struct Atom {
@@ -34,31 +34,59 @@ pub(super) fn encode(name: &[u8; 4], parts: &[&[u8]]) -> Vec<u8> {
     [&(8 + body.len() as u32).to_be_bytes(), &name[..], &body].concat()
 }
 
-pub(super) fn top_level(source: Source, trailers: &mut Trailers) -> Result<Vec<Atom>, Error> {
-    let (mut atoms, mut at, mut count) = (Vec::new(), 0, 0);
+/// Refuses too many atoms or offsets outside the index. A fragment has about two of each, so there is room for
+/// five days in fragments of a second.
+pub(super) fn limit_fragments(parts: usize) -> Result<(), Error> {
+    if parts > 1_000_000 {
+        Err(Error::TooLarge("its fragments have over a million parts"))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn top_level(reader: FileReader, trailers: &mut Trailers) -> Result<Vec<Atom>, Error> {
+    let mut atoms = Vec::new();
+    let mut inner_count = 0;
+    let mut at = 0;
     while at + 8 <= trailers.start() {
-        let atom = read(source, at..source.len, b"file", &mut count)?;
+        let atom = read(reader, at..reader.len, b"file", &mut inner_count)?;
         at = atom.range.end;
         trailers.drop_before(at);
         atoms.push(atom);
+        limit_fragments(atoms.len())?;
     }
     Ok(atoms)
 }
 
+/// The atoms in `parent`. Those of fragments are read only when needed, as there are so many.
+pub(super) fn children(reader: FileReader, parent: &Atom) -> Result<Vec<Atom>, Error> {
+    read_children(reader, parent, &mut 0)
+}
+
+fn read_children(reader: FileReader, parent: &Atom, count: &mut usize) -> Result<Vec<Atom>, Error> {
+    let mut children = Vec::new();
+    let mut at = parent.body;
+    while at + 8 <= parent.range.end {
+        *count += 1;
+        limit_parts(*count)?;
+        let child = read(reader, at..parent.range.end, &parent.name, count)?;
+        at = child.range.end;
+        children.push(child);
+    }
+    Ok(children)
+}
+
 /// Reads the atom at the start of `room`.
 fn read(
-    source: Source,
+    reader: FileReader,
     room: Range<u64>,
     parent: &[u8; 4],
     count: &mut usize,
 ) -> Result<Atom, Error> {
-    *count += 1;
-    limit_parts(*count)?;
-    let head = source.peek::<16>(room.start)?;
+    let head = reader.peek::<16>(room.start)?;
     let name = [head[4], head[5], head[6], head[7]];
     match &name {
         // These hold more offsets into the file.
-        b"moof" | b"mvex" => return Err(Error::Unsupported("fragmented MP4")),
         b"saio" => return Err(Error::Unsupported("encrypted MP4")),
         b"iloc" => return Err(Error::Unsupported("MP4 with image items")),
         b"cmov" => return Err(Error::Unsupported("MP4 with a compressed index")),
@@ -71,7 +99,7 @@ fn read(
     };
     let mut body = room.start + header;
     // ISO gives `meta` a version and flags; QuickTime does not.
-    if &name == b"meta" && source.peek(body)? == [0; 4] {
+    if &name == b"meta" && reader.peek(body)? == [0; 4] {
         body += 4;
     }
     let range = room.start..room.start.saturating_add(len);
@@ -85,13 +113,8 @@ fn read(
         has_wide_size: header == 16,
         children: Vec::new(),
     };
-    while is_container(parent, &name) && atom.children_end() + 8 <= atom.range.end {
-        atom.children.push(read(
-            source,
-            atom.children_end()..atom.range.end,
-            &name,
-            count,
-        )?);
+    if is_container(parent, &name) {
+        atom.children = read_children(reader, &atom, count)?;
     }
     Ok(atom)
 }
@@ -108,5 +131,6 @@ fn is_container(parent: &[u8; 4], name: &[u8; 4]) -> bool {
             | (b"udta", b"meta")
             | (b"meta", b"ilst")
             | (b"ilst", b"----")
+            | (b"moof", b"traf")
     )
 }

@@ -1,15 +1,17 @@
 //! MP4, whose key is a freeform item in the iTunes list at `moov/udta/meta/ilst`.
 
 mod atom;
+mod fragments;
 mod offsets;
 
 use std::cmp::Reverse;
 
 use crate::Error;
-use crate::fields::{Role, is_key_name};
+use crate::fields::Role;
 use crate::survey::Survey;
 use crate::trailers::Trailers;
 use atom::{Atom, encode};
+use offsets::Layout;
 pub(crate) use offsets::Shift;
 
 const PATH: [&[u8; 4]; 3] = [b"udta", b"meta", b"ilst"];
@@ -21,7 +23,7 @@ const NO_FLAGS: &[u8] = &[0; 4];
 
 /// Visits the atoms, and returns where they end.
 pub(crate) fn walk(survey: &mut Survey, trailers: &mut Trailers) -> Result<u64, Error> {
-    let top = atom::top_level(survey.source, trailers)?;
+    let top = atom::top_level(survey.reader, trailers)?;
     let moov = match top
         .iter()
         .filter(|atom| &atom.name == b"moov")
@@ -37,11 +39,20 @@ pub(crate) fn walk(survey: &mut Survey, trailers: &mut Trailers) -> Result<u64, 
     };
     let mut tables = Vec::new();
     let growth = visit(survey, moov, Some(&PATH), &mut tables)?;
+    let layout = Layout {
+        top: &top,
+        moov_end: moov.range.end,
+        growth,
+    };
     for table in tables {
-        offsets::walk(survey, table, &top, moov, growth)?;
+        layout.chunk_table(survey, table)?;
     }
-    for atom in top.iter().filter(|atom| &atom.name != b"moov") {
-        survey.keep_range(atom.range.clone())?;
+    for atom in &top {
+        match &atom.name {
+            b"moov" => {}
+            b"moof" | b"mfra" | b"sidx" => fragments::walk(survey, atom, &layout)?,
+            _ => survey.keep_range(atom.range.clone())?,
+        }
     }
     Ok(top.last().map_or(0, |atom| atom.range.end))
 }
@@ -56,7 +67,7 @@ fn visit<'a>(
     if let Some(handler) = atom
         .child(b"hdlr")
         .filter(|_| home.is_some() && &atom.name == b"meta")
-        && survey.source.peek(handler.body + 8)? != *b"mdir"
+        && survey.reader.peek(handler.body + 8)? != *b"mdir"
     {
         return Err(Error::Unsupported("MP4 whose tags are not in iTunes' form"));
     }
@@ -67,16 +78,15 @@ fn visit<'a>(
     for child in &atom.children {
         if next == Some(child.range.start) {
             growth += visit(survey, child, home.map(|path| &path[1..]), tables)?;
-        } else if let Some(name) = key_name(survey, child)? {
-            let is_main = home.is_some() && name == MAIN;
-            has_main |= is_main;
-            growth += key_item(survey, child, Role::main_if(is_main))?;
+        } else if let Some(role) = key_role(survey, child, home.is_some())? {
+            has_main |= role == Role::Main;
+            growth += key_item(survey, child, role)?;
         } else if &atom.name == b"stbl" && matches!(&child.name, b"stco" | b"co64") {
             tables.push(child);
         } else if !child.children.is_empty() {
             survey.keep(&child.name);
             growth += visit(survey, child, None, tables)?;
-        } else if survey.source.peek::<{ HANDLER.len() }>(child.range.start)? != HANDLER {
+        } else if survey.reader.peek::<{ HANDLER.len() }>(child.range.start)? != HANDLER {
             survey.keep_range(child.range.clone())?;
         }
     }
@@ -108,8 +118,8 @@ fn furthest<'a>(atom: &'a Atom, path: &[&[u8; 4]]) -> Option<(&'a Atom, usize)> 
         .min_by_key(|&(_, depth)| Reverse(depth))
 }
 
-/// The name of `atom`, if it is a freeform item that holds a key.
-fn key_name(survey: &Survey, atom: &Atom) -> Result<Option<Vec<u8>>, Error> {
+/// The role of `atom`, if it is a freeform item that holds a key.
+fn key_role(survey: &Survey, atom: &Atom, is_home: bool) -> Result<Option<Role>, Error> {
     let (b"----", Some(namespace), Some(name)) =
         (&atom.name, atom.child(b"mean"), atom.child(b"name"))
     else {
@@ -117,17 +127,24 @@ fn key_name(survey: &Survey, atom: &Atom) -> Result<Option<Vec<u8>>, Error> {
     };
     let text = |atom: &Atom| {
         survey
-            .source
+            .reader
             .read(atom.range.end.min(atom.body + 4)..atom.range.end)
     };
+    if !text(namespace)?.eq_ignore_ascii_case(NAMESPACE) {
+        return Ok(None);
+    }
     let name = text(name)?;
-    Ok((text(namespace)?.eq_ignore_ascii_case(NAMESPACE) && is_key_name(&name)).then_some(name))
+    Ok(if is_home && name == MAIN {
+        Some(Role::Main)
+    } else {
+        Role::of_name(&name)
+    })
 }
 
 fn key_item(survey: &mut Survey, item: &Atom, role: Role) -> Result<i64, Error> {
     let mut growth = 0;
     for value in item.children.iter().filter(|child| &child.name == b"data") {
-        let raw = survey.source.read(value.body..value.range.end)?;
+        let raw = survey.reader.read(value.body..value.range.end)?;
         if survey.is_stale(
             role,
             &String::from_utf8_lossy(raw.get(8..).unwrap_or_default()),

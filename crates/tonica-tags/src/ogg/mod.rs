@@ -6,7 +6,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use crate::edit::{Change, Edit};
-use crate::source::{Source, limit_bytes, limit_parts};
+use crate::reader::{FileReader, limit_bytes, limit_parts};
 use crate::survey::Survey;
 use crate::trailers::Trailers;
 use crate::{Error, comments};
@@ -16,7 +16,7 @@ const BAD_HEADERS: Error = Error::Damaged("its first Ogg pages are corrupt or ou
 
 /// Visits the first stream, and returns how far it has been accounted for.
 pub(crate) fn walk(survey: &mut Survey, start: u64, trailers: &Trailers) -> Result<u64, Error> {
-    let first = Page::read(survey.source, start)?.ok_or(Error::CUT)?;
+    let first = Page::read(survey.reader, start)?.ok_or(Error::CUT)?;
     let signature: &[u8] = match &first.data[..] {
         _ if first.flags & FIRST == 0 || first.checksum_error != 0 => return Err(BAD_HEADERS),
         data if data.starts_with(b"\x01vorbis") => b"\x03vorbis",
@@ -28,7 +28,7 @@ pub(crate) fn walk(survey: &mut Survey, start: u64, trailers: &Trailers) -> Resu
         }
     };
     survey.keep(&first.encode());
-    let run = Run::read(survey.source, &first, start + first.len())?;
+    let run = Run::read(survey.reader, &first, start + first.len())?;
     let old = run.packet.strip_prefix(signature).ok_or(BAD_HEADERS)?;
     let mut added_pages = 0;
     if let Some(new) = comments::rewrite(old, survey)? {
@@ -56,14 +56,14 @@ pub(crate) fn walk(survey: &mut Survey, start: u64, trailers: &Trailers) -> Resu
 }
 
 pub(crate) fn renumber(
-    source: Source,
+    reader: FileReader,
     range: Range<u64>,
     by: i32,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let mut at = range.start;
     while at < range.end {
-        let page = Page::read(source, at)?.ok_or(Error::Changed)?;
+        let page = Page::read(reader, at)?.ok_or(Error::Changed)?;
         at += page.len();
         out.write_all(
             &Page {
@@ -79,7 +79,7 @@ pub(crate) fn renumber(
 /// Visits the rest of the stream. Returns its end, and whether it is sure that no more of it follows.
 fn later_pages(survey: &mut Survey, run: &Run) -> Result<(u64, bool), Error> {
     let (mut at, mut has_ended) = (run.range.end, false);
-    while let Some(page) = Page::read(survey.source, at)? {
+    while let Some(page) = Page::read(survey.reader, at)? {
         if page.flags & FIRST != 0 || page.serial != run.rest.serial {
             return Ok((at, page.flags & FIRST != 0));
         }
@@ -93,7 +93,7 @@ fn later_pages(survey: &mut Survey, run: &Run) -> Result<(u64, bool), Error> {
             .encode(),
         );
     }
-    let is_cut_off = survey.source.peek(at)? == *b"OggS\0";
+    let is_cut_off = survey.reader.peek(at)? == *b"OggS\0";
     Ok((at, has_ended || is_cut_off))
 }
 
@@ -107,10 +107,10 @@ struct Run {
 }
 
 impl Run {
-    fn read(source: Source, first: &Page, start: u64) -> Result<Self, Error> {
+    fn read(reader: FileReader, first: &Page, start: u64) -> Result<Self, Error> {
         let (mut at, mut count, mut packet) = (start, 0, Vec::new());
         loop {
-            let mut page = Page::read(source, at)?.ok_or(Error::CUT)?;
+            let mut page = Page::read(reader, at)?.ok_or(Error::CUT)?;
             at += page.len();
             count += 1;
             if page.serial != first.serial {

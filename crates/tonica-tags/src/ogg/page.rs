@@ -5,7 +5,7 @@ use std::ops::Range;
 use crc::{Algorithm, CRC_32_CKSUM, Crc, Table};
 
 use crate::Error;
-use crate::source::{Source, little_endian};
+use crate::reader::{FileReader, little_endian};
 
 pub(super) const CONTINUED: u8 = 1;
 pub(super) const FIRST: u8 = 2;
@@ -35,12 +35,12 @@ pub(super) struct Page {
 
 impl Page {
     /// The page at `at`, if a whole one is there.
-    pub fn read(source: Source, at: u64) -> Result<Option<Self>, Error> {
-        let head = source.peek::<{ HEADER + 255 }>(at)?;
+    pub fn read(reader: FileReader, at: u64) -> Result<Option<Self>, Error> {
+        let head = reader.peek::<{ HEADER + 255 }>(at)?;
         let lacing = head[HEADER..][..head[26].into()].to_vec();
         let start = at + (HEADER + lacing.len()) as u64;
         let end = start + data_len(&lacing) as u64;
-        if !head.starts_with(SIGNATURE) || end > source.len {
+        if !head.starts_with(SIGNATURE) || end > reader.len {
             return Ok(None);
         }
         let mut page = Self {
@@ -50,7 +50,7 @@ impl Page {
             number: little_endian(&head[18..22]) as u32,
             checksum_error: little_endian(&head[CHECKSUM]) as u32,
             lacing,
-            data: source.read(start..end)?,
+            data: reader.read(start..end)?,
         };
         page.checksum_error = little_endian(&page.encode()[CHECKSUM]) as u32;
         Ok(Some(page))

@@ -1,6 +1,7 @@
 //! Puts a checked copy in the place of a file, in one step.
 
 mod attributes;
+mod draft;
 mod original;
 #[cfg(test)]
 mod tests;
@@ -9,81 +10,70 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
-use xxhash_rust::xxh3::xxh3_64;
+use tempfile::TempPath;
 
 use crate::Error;
 use crate::edit::Edit;
 use crate::fields::Fields;
-use crate::source::Source;
+use crate::reader::FileReader;
 use crate::survey::Survey;
+use draft::Draft;
 pub(crate) use original::Original;
 
 /// Sets the key of the file at `path`, with `write` to make the copy.
 pub(crate) fn replace(
     path: &Path,
     fields: &Fields,
-    write: impl FnOnce(Source, &[Edit], &mut dyn Write) -> Result<(), Error>,
+    write: impl FnOnce(FileReader, &[Edit], &mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let path = fs::canonicalize(path)?;
     let folder = path.parent().ok_or(Error::NotAFile)?;
-    let original = Original::claim(&path)?;
-    let copy = temporary(folder, &path, original.is_locked)?;
-    let outcome = fill(original.file(), copy.as_file(), fields, write);
-    // A change by someone else explains any other failure, so it is reported first.
-    original.ensure_unchanged()?;
-    outcome?;
-    // Locks on a network disk may not reach other machines, whose runs use the same name.
-    if !original::is_at(copy.as_file(), copy.path())? {
-        return Err(Error::Busy);
-    }
+    let copy = checked_copy(folder, &path, fields, write)?;
     copy.persist(&path).map_err(|failure| failure.error)?;
     // Not every system can sync a folder, and the file is whole whether or not the rename lasts.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
-/// A hidden file with a short name that no program takes for audio. It is deleted when dropped.
-fn temporary(folder: &Path, original: &Path, is_locked: bool) -> Result<NamedTempFile, Error> {
-    let hash = xxh3_64(original.file_name().unwrap_or_default().as_encoded_bytes());
-    let stem = format!(".tonica-{hash:016x}");
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(&stem).suffix(".tmp");
-    if is_locked {
-        // The lock makes the name ours, so a file there was left by a run that was killed.
-        let _ = fs::remove_file(folder.join(format!("{stem}.tmp")));
-        builder.rand_bytes(0);
-    }
-    builder
-        .tempfile_in(folder)
-        .map_err(|error| Error::Folder(error.kind().into()))
+/// Makes the tagged copy. Both files are closed on return, because Windows does not replace an open file.
+fn checked_copy(
+    folder: &Path,
+    path: &Path,
+    fields: &Fields,
+    write: impl FnOnce(FileReader, &[Edit], &mut dyn Write) -> Result<(), Error>,
+) -> Result<TempPath, Error> {
+    let original = Original::claim(path)?;
+    let draft = Draft::new(folder, path, original.is_locked)?;
+    let outcome = fill(original.file(), draft.file(), fields, write);
+    // A change by someone else explains any other failure, so it is reported first.
+    original.ensure_unchanged()?;
+    outcome?;
+    draft.close(folder)
 }
 
 fn fill(
     original: &File,
     copy: &File,
     fields: &Fields,
-    write: impl FnOnce(Source, &[Edit], &mut dyn Write) -> Result<(), Error>,
+    write: impl FnOnce(FileReader, &[Edit], &mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let before = Survey::thorough(Source::new(original)?, fields.clone())?;
+    let before = Survey::thorough(FileReader::new(original)?, fields.clone())?;
     let mut out = BufWriter::new(copy);
-    write(before.source, &before.edits, &mut out)?;
+    write(before.reader, &before.edits, &mut out)?;
     out.flush()?;
     attributes::copy(original, copy)?;
     copy.sync_all()?;
 
     // The copy is parsed afresh, with no knowledge of the edits.
-    let after =
-        Survey::thorough(Source::new(copy)?, fields.clone()).map_err(|error| match error {
-            Error::Io(_) => error,
-            _ => Error::CheckFailed,
-        })?;
+    let after = match Survey::thorough(FileReader::new(copy)?, fields.clone()) {
+        Ok(after) => after,
+        Err(error @ Error::Io(_)) => return Err(error),
+        Err(_) => return Err(Error::CheckFailed),
+    };
+    let main_key = after.fields.found.main.as_ref().and_then(|main| main.key);
     let is_sound = after.fingerprint() == before.fingerprint()
         && after.edits.is_empty()
-        && after
-            .fields
-            .found()
-            .is_some_and(|found| found.text == fields.text);
+        && main_key == fields.key;
     if is_sound {
         Ok(())
     } else {

@@ -8,6 +8,7 @@ use tonica_key::Notation;
 
 use super::*;
 use crate::edit::apply;
+use crate::fields::Scope;
 
 const FILES: [&str; 6] = [
     "serato.mp3",
@@ -35,7 +36,7 @@ impl Scene {
             folder,
             path,
             original,
-            fields: Fields::writing("F#m".parse().unwrap(), Notation::Short),
+            fields: Fields::writing("F#m".parse().unwrap(), Notation::Short, Scope::Replace),
         }
     }
 
@@ -45,8 +46,8 @@ impl Scene {
 
     /// Tags the file, with `meddle` run once the copy is written.
     fn tag_while(&self, meddle: impl FnOnce()) -> Result<(), Error> {
-        replace(&self.path, &self.fields, |source, edits, out| {
-            apply(source, edits, out).map(|()| meddle())
+        replace(&self.path, &self.fields, |reader, edits, out| {
+            apply(reader, edits, out).map(|()| meddle())
         })
     }
 
@@ -80,8 +81,8 @@ impl Write for Disk<'_> {
 fn a_disk_that_fills_after_any_byte_leaves_the_original() {
     for scene in FILES.map(Scene::new) {
         let tag = |room| {
-            replace(&scene.path, &scene.fields, |source, edits, out| {
-                apply(source, edits, &mut Disk { out, room })
+            replace(&scene.path, &scene.fields, |reader, edits, out| {
+                apply(reader, edits, &mut Disk { out, room })
             })
         };
         let tagged = scene.tagged();
@@ -163,4 +164,69 @@ fn a_second_writer_is_turned_away() {
         .tag_while(|| assert!(matches!(scene.tag_while(|| ()), Err(Error::Busy))))
         .unwrap();
     scene.assert_only_file_is(&scene.tagged());
+}
+
+#[test]
+fn the_check_catches_fragment_offsets_that_were_not_moved() {
+    for (name, atom, last_byte_of_offset) in [
+        ("fragments.m4a", b"tfhd", 19),
+        ("fragments.m4a", b"tfra", 35),
+        ("dash-sidx-first.m4a", b"sidx", 31),
+    ] {
+        let scene = Scene::new(name);
+        let place = |file: &[u8]| file.windows(4).position(|it| it == atom).unwrap();
+        let mut copy = scene.tagged();
+        let at = place(&copy) + last_byte_of_offset;
+        copy[at] = scene.original[place(&scene.original) + last_byte_of_offset];
+        let outcome = replace(&scene.path, &scene.fields, |_, _, out| {
+            Ok(out.write_all(&copy)?)
+        });
+        assert!(matches!(outcome, Err(Error::CheckFailed)), "{name}");
+    }
+}
+
+/// Windows refuses to rename over an open file. Linux can at least list the open ones.
+#[test]
+#[cfg(target_os = "linux")]
+fn no_file_is_open_when_the_copy_is_ready_to_be_renamed() {
+    let scene = Scene::new("serato.mp3");
+    let folder = scene.folder.path().canonicalize().unwrap();
+    let open_files = || {
+        let handles = fs::read_dir("/proc/self/fd").unwrap();
+        let targets = handles.filter_map(|handle| fs::read_link(handle.ok()?.path()).ok());
+        targets.filter(|target| target.starts_with(&folder)).count()
+    };
+    let copy = checked_copy(&folder, &scene.path, &scene.fields, |reader, edits, out| {
+        assert_eq!(open_files(), 2);
+        apply(reader, edits, out)
+    })
+    .unwrap();
+    assert_eq!(open_files(), 0);
+    assert!(fs::read(&copy).unwrap() == scene.tagged());
+}
+
+#[test]
+fn a_named_draft_is_visible_and_the_next_write_removes_one_that_was_left() {
+    let scene = Scene::new("serato.mp3");
+    let Ok(Draft::Named(draft)) = Draft::named(scene.folder.path(), &scene.path, true) else {
+        panic!("no named draft");
+    };
+    let (_, leftover) = draft.keep().unwrap();
+    let name = leftover.file_name().unwrap().to_str().unwrap();
+    assert!(name.starts_with("tonica-unfinished-") && !name.contains("mp3"));
+    scene.tag_while(|| ()).unwrap();
+    scene.assert_only_file_is(&scene.tagged());
+}
+
+#[test]
+fn a_closed_draft_is_safe_from_the_next_writer() {
+    let scene = Scene::new("serato.mp3");
+    let folder = scene.folder.path();
+    let first = Draft::named(folder, &scene.path, true).unwrap();
+    first.file().write_all(b"whole").unwrap();
+    let closed = first.close(folder).unwrap();
+    drop(Draft::new(folder, &scene.path, true).unwrap());
+    assert_eq!(fs::read(&closed).unwrap(), b"whole");
+    drop(closed);
+    scene.assert_only_file_is(&scene.original);
 }

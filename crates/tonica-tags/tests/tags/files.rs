@@ -1,4 +1,5 @@
 use std::fs::{self, Permissions};
+use std::io::ErrorKind;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -24,22 +25,36 @@ fn a_symlink_stays_a_link_to_the_tagged_file() {
 #[test]
 fn permissions_owner_and_extended_attributes_stay() {
     let file = Scratch::of(SONG);
-    // Only the superuser may give a file away, and not every file system has attributes.
-    let _ = chown(&file.path, Some(1234), Some(5678));
-    let _ = xattr::set(&file.path, "user.rating", b"5");
-    fs::set_permissions(&file.path, Permissions::from_mode(0o754)).unwrap();
-    let attributes = || {
-        let metadata = file.path.metadata().unwrap();
-        (
-            metadata.mode(),
-            metadata.uid(),
-            metadata.gid(),
-            xattr::get(&file.path, "user.rating").ok(),
-        )
+    let created = file.path.metadata().unwrap();
+    let (owner, group) = if created.uid() == 0 {
+        // Only the superuser may give a file away.
+        (1234, 5678)
+    } else {
+        (created.uid(), last_group_of_user())
     };
-    let at_first = attributes();
+    chown(&file.path, Some(owner), Some(group)).unwrap();
+    let has_attributes = match xattr::set(&file.path, "user.rating", b"5") {
+        Err(error) if error.kind() == ErrorKind::Unsupported => false,
+        outcome => outcome.map(|()| true).unwrap(),
+    };
+    fs::set_permissions(&file.path, Permissions::from_mode(0o754)).unwrap();
+
     tag(&file.path).unwrap();
-    assert_eq!(attributes(), at_first);
+    let tagged = file.path.metadata().unwrap();
+    assert_ne!(tagged.ino(), created.ino());
+    assert_eq!((tagged.uid(), tagged.gid()), (owner, group));
+    assert_eq!(tagged.mode() & 0o7777, 0o754);
+    if has_attributes {
+        let rating = xattr::get(&file.path, "user.rating").unwrap();
+        assert_eq!(rating.unwrap(), b"5");
+    }
+}
+
+/// Of a user with several groups, one that new files do not get.
+fn last_group_of_user() -> u32 {
+    let groups = Command::new("id").arg("-G").output().unwrap().stdout;
+    let groups = String::from_utf8(groups).unwrap();
+    groups.split_whitespace().last().unwrap().parse().unwrap()
 }
 
 #[test]
@@ -86,7 +101,7 @@ fn racing_writers_leave_one_whole_file() {
 
 /// The test runs itself as a child, which the system kills as its copy passes a file size limit.
 #[test]
-fn a_killed_writer_leaves_the_original_and_the_next_run_clears_up() {
+fn a_killed_writer_leaves_the_original_and_no_hidden_file() {
     const VARIABLE: &str = "TONICA_TEST_FILE_TO_TAG";
     if let Some(path) = env::var_os(VARIABLE) {
         return tag(Path::new(&path)).unwrap();
@@ -104,15 +119,26 @@ fn a_killed_writer_leaves_the_original_and_the_next_run_clears_up() {
             .unwrap();
         assert!(child.status.signal().is_some(), "{child:?}");
         assert!(file.content() == before("spanning.ogg"));
-        let [leftover] = &file.neighbours()[..] else {
-            panic!("{:?}", file.neighbours())
-        };
-        let name = leftover.file_name().unwrap().to_str().unwrap();
-        assert!(
-            name.starts_with('.') && name.ends_with(".tmp") && !name.contains("ogg"),
-            "{name}"
-        );
+        let leftovers = file.neighbours();
+        if has_unnamed_files(file.folder.path()) {
+            assert!(leftovers.is_empty(), "{leftovers:?}");
+        } else {
+            assert_eq!(leftovers.len(), 1);
+            let name = leftovers[0].file_name().unwrap().to_str().unwrap();
+            assert!(name.starts_with("tonica-unfinished-") && name.ends_with(".tmp"));
+        }
     }
     tag(&file.path).unwrap();
     assert!(file.content() == after("spanning.ogg") && file.neighbours().is_empty());
+}
+
+#[cfg(target_os = "linux")]
+fn has_unnamed_files(folder: &Path) -> bool {
+    use rustix::fs::{Mode, OFlags, open};
+    open(folder, OFlags::TMPFILE | OFlags::RDWR, Mode::RUSR).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_unnamed_files(_: &Path) -> bool {
+    false
 }

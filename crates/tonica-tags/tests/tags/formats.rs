@@ -126,3 +126,11 @@ fn audio_that_looks_like_an_id3v1_tag_stays_audio() {
     tag(&file.path).unwrap();
     assert!(file.content() == disguise(after("bare.wav")));
 }
+
+#[test]
+fn a_tag_behind_stray_bytes_gets_the_key_and_is_not_hidden() {
+    let behind_line_break = |bytes: Vec<u8>| [b"\r\n", &bytes[..]].concat();
+    let file = Scratch::new("a.mp3", &behind_line_break(before("v22.mp3")));
+    tag(&file.path).unwrap();
+    assert!(file.content() == behind_line_break(after("v22.mp3")));
+}

@@ -1,9 +1,11 @@
 //! The fixtures come in pairs from `tests/reference/tag_fixtures.py`: before tagging, and after writing F#m.
+//! That script checks that TagLib, mutagen and ffprobe show of the second all that they show of the first.
 
 mod damage;
 #[cfg(unix)]
 mod files;
 mod formats;
+mod policy;
 
 use std::fs;
 use std::path::{Path, PathBuf};

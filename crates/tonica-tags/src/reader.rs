@@ -47,18 +47,23 @@ pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
         .rfold(0, |value, &byte| value << 8 | u64::from(byte))
 }
 
+pub(crate) fn latin1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
 /// Whether `name` could name a frame or a chunk.
 pub(crate) fn is_printable(name: &[u8]) -> bool {
     name.iter().all(|byte| (b' '..=b'~').contains(byte))
 }
 
+/// Reads ranges of an open file.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    file: &'a File,
+pub(crate) struct FileReader<'a> {
+    pub file: &'a File,
     pub len: u64,
 }
 
-impl<'a> Source<'a> {
+impl<'a> FileReader<'a> {
     pub fn new(file: &'a File) -> io::Result<Self> {
         Ok(Self {
             file,
