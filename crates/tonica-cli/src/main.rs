@@ -7,6 +7,7 @@ mod detect;
 mod draw;
 mod eval;
 mod features;
+mod interrupt;
 mod mirex;
 mod options;
 mod output;

@@ -42,6 +42,9 @@ pub enum Error {
     /// Every label of a sheet has the mode `other`.
     #[error("{path}: every label has the mode \"other\"; only major and minor keys can be used")]
     OnlyOtherModes { path: PathBuf },
+    /// A sheet of keys over time was given in place of one with a key for each file.
+    #[error("{path} has a row for each segment; give a sheet with one key for each file")]
+    SegmentsForKeys { path: PathBuf },
     /// One row of a sheet is wrong.
     #[error("{path}, line {line}: {problem}")]
     Row {
@@ -159,6 +162,14 @@ pub enum RowProblem {
         "the mark in {0:?} may set off thousands or decimals; write all times in one way, without a thousands separator"
     )]
     DecimalMark(String),
+    /// A confidence cannot be read.
+    #[error("{0:?} is not a confidence; write a number from 0 to 1, or leave the cell empty")]
+    Confidence(String),
+    /// A relative path leads to one file from the sheet's folder, and to another from the working directory.
+    #[error(
+        "{0:?} names two files, one from the sheet's folder and one from here; put the sheet in the folder that its paths start from, and run the command there"
+    )]
+    TwoFiles(String),
     /// The file has an earlier row.
     #[error("{file:?} is already on line {first}; keep one of the two rows")]
     DuplicateFile { file: String, first: usize },

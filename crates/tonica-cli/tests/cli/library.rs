@@ -37,9 +37,14 @@ fn only_tag_writes_and_it_keeps_a_key_unless_told() {
     let before = bytes();
     scratch.run("music", 0);
     let plan = scratch.run("tag music --dry-run", 0).out.replace('\\', "/");
+    let before_confidence = |line| str::rsplit_once(line, '\t').unwrap().0;
     assert_eq!(
-        plan,
-        "music/a.wav\twould write\t-\tD\nmusic/b.wav\tkept\tF#m\tC\nmusic/silent.wav\tno key\t-\t-\n"
+        plan.lines().map(before_confidence).collect::<Vec<_>>(),
+        [
+            "music/a.wav\twould write\t-\tD",
+            "music/b.wav\tkept\tF#m\tC",
+            "music/silent.wav\tno key\t-\t-"
+        ]
     );
     assert!(bytes() == before);
 

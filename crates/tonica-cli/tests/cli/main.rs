@@ -8,4 +8,5 @@ mod library;
 mod outputs;
 mod paper;
 mod scratch;
+mod tag;
 mod training;
