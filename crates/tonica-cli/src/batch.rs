@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
-use tonica::{Detector, Estimate, audio, detect::batch::map_in_order};
+use tonica::{Detector, audio, detect::batch::map_in_order, library::Outcome};
 
 use crate::console::{note, progress_bar};
 
@@ -14,12 +14,9 @@ use crate::console::{note, progress_bar};
 pub enum Input {
     File(PathBuf),
     Stdin,
-    /// A folder that gave no files, and why. It is reported in its turn.
+    /// A folder or playlist that gave no files, and why. It is reported in its turn.
     Failed(PathBuf, String),
 }
-
-/// An estimate, or why there is none.
-pub type Outcome = Result<Estimate, String>;
 
 impl Input {
     pub fn path(&self) -> &Path {

@@ -3,32 +3,11 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    path::Path,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+pub use tonica::library::text::{path_text, printable};
 use tonica::{data::BalancePlan, train::Event};
-
-/// `text` with its control characters spelled out as JSON spells them, so that no terminal obeys them.
-pub fn printable(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            plain += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            plain.push(character);
-        }
-    }
-    plain
-}
-
-/// A path with the bytes that are not UTF-8 spelled out, as `\xe9`, so that no two files look the same.
-pub fn path_text(path: &Path) -> String {
-    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
-    chunks
-        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-        .collect()
-}
 
 /// Prints one line. Unlike `eprintln!`, it does not panic if nobody is reading.
 pub fn note(message: impl Display) {

@@ -14,6 +14,7 @@ use clap::{
 use tonica::{
     Detector,
     detect::Locator,
+    library::Method,
     models::{Builtin, Model, candle},
 };
 
@@ -124,6 +125,13 @@ impl DetectorChoice {
         Path::new(&self.model)
     }
 
+    /// How this model's results are told from those of any other.
+    pub fn method(&self) -> Method {
+        let name = self.model.to_string_lossy();
+        let weights = Model::open(&self.model).map(|model| model.fingerprint());
+        Method::new(&name, &weights.unwrap_or(name.to_lowercase()))
+    }
+
     pub fn load(&self) -> Result<Detector> {
         self.device.detector(&self.model)
     }
@@ -147,6 +155,16 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// Adds the options that change the answers.
+    pub fn describe(&self, method: Method) -> Method {
+        if !self.locator {
+            return method;
+        }
+        method
+            .with_option("clip-beats", self.clip_beats)
+            .with_option("ratio", self.ratio)
+    }
+
     pub fn apply(&self, detector: Detector) -> Result<Detector> {
         let locator = Locator::new(self.clip_beats, self.ratio).map_err(Usage::new)?;
         Ok(if self.locator {

@@ -50,8 +50,8 @@ pub(crate) fn tails(path: &Path) -> impl Iterator<Item = &Path> {
 }
 
 /// Finds files whose names the disk and a sheet compose differently. It lists each folder at most once.
-#[derive(Default)]
-pub(crate) struct Finder {
+#[derive(Debug, Default)]
+pub struct Finder {
     /// For each folder, the names in it by their [`comparable`] form.
     folders: HashMap<PathBuf, HashMap<PathBuf, Vec<OsString>>>,
 }
@@ -59,7 +59,7 @@ pub(crate) struct Finder {
 impl Finder {
     /// `path` with each part spelled as the disk spells it. A part that is not there is composed, so that
     /// two spellings of a missing file give one path too.
-    pub(crate) fn find(&mut self, path: &Path) -> PathBuf {
+    pub fn find(&mut self, path: &Path) -> PathBuf {
         let mut found = PathBuf::new();
         for part in path {
             let may_differ = !part.is_ascii() && part.to_str().is_some();

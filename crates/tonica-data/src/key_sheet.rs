@@ -149,7 +149,11 @@ fn chance(cell: &str) -> Result<f32, RowProblem> {
 
 /// Label sheets name files from their own folder, and a detector's from where it was run.
 fn locate(sheet: &Path, name: &str, finder: &mut Finder) -> Result<PathBuf, RowProblem> {
-    let spellings = [Some(portable(name)), Some(name.into()), unescaped(name)];
+    let spellings = [
+        Some(portable(name)),
+        Some(name.into()),
+        unescaped_path(name),
+    ];
     let mut look_in = |folder: &Path| {
         spellings.iter().flatten().find_map(|spelling| {
             let path = finder.find(&folder.join(spelling));
@@ -170,7 +174,7 @@ fn locate(sheet: &Path, name: &str, finder: &mut Finder) -> Result<PathBuf, RowP
 /// The name with what a detector's sheet spells out turned back: `\xe9` for a byte that is not UTF-8, and
 /// `\u0009` for a control character.
 #[cfg(unix)]
-fn unescaped(name: &str) -> Option<PathBuf> {
+pub fn unescaped_path(name: &str) -> Option<PathBuf> {
     use std::{ffi::OsString, os::unix::ffi::OsStringExt};
 
     let (first, escapes) = name.split_once('\\')?;
@@ -193,6 +197,6 @@ fn unescaped(name: &str) -> Option<PathBuf> {
 
 /// Names on other systems hold neither.
 #[cfg(not(unix))]
-fn unescaped(_: &str) -> Option<PathBuf> {
+pub fn unescaped_path(_: &str) -> Option<PathBuf> {
     None
 }

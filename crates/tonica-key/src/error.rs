@@ -21,6 +21,6 @@ pub enum Error {
         second: Key,
     },
     /// The text is not the name of a [`Notation`](crate::Notation).
-    #[error("{0:?} is not a notation; use standard, short, camelot or open-key")]
+    #[error("{0:?} is not a notation; use standard, short, camelot, open-key or jams")]
     UnknownNotation(String),
 }

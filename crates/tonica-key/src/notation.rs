@@ -4,6 +4,7 @@ use crate::{Error, Key, Mode};
 
 /// A way to write a key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
 pub enum Notation {
     /// `C major`, `F# minor`.
     #[default]
@@ -14,19 +15,28 @@ pub enum Notation {
     Camelot,
     /// `1d`, `4m`.
     OpenKey,
+    /// `C:major`, `F#:minor`, as JAMS and Isophonics annotations have it.
+    Jams,
 }
 
 impl Notation {
     /// Every notation.
-    pub const ALL: [Notation; 4] = [Self::Standard, Self::Short, Self::Camelot, Self::OpenKey];
+    pub const ALL: [Notation; 5] = [
+        Self::Standard,
+        Self::Short,
+        Self::Camelot,
+        Self::OpenKey,
+        Self::Jams,
+    ];
 
-    /// The name that [`FromStr`] reads: `standard`, `short`, `camelot` or `open-key`.
+    /// The name that [`FromStr`] reads: `standard`, `short`, `camelot`, `open-key` or `jams`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",
             Self::Short => "short",
             Self::Camelot => "camelot",
             Self::OpenKey => "open-key",
+            Self::Jams => "jams",
         }
     }
 }
@@ -62,6 +72,7 @@ impl Key {
                 by_mode("B", "A")
             ),
             Notation::OpenKey => format!("{}{}", self.fifths_from_c() + 1, by_mode("d", "m")),
+            Notation::Jams => format!("{}:{}", self.tonic_name(), self.mode),
         }
     }
 

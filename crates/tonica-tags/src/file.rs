@@ -46,6 +46,17 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<(), Error> {
     replace::Original::claim(path.as_ref()).map(drop)
 }
 
+/// A hash of all that [`write_key`] keeps. It tells a file that was only tagged from one that has changed.
+///
+/// # Errors
+///
+/// Those of [`read_key`].
+pub fn fingerprint(path: impl AsRef<Path>) -> Result<u128, Error> {
+    let file = reader::open(path.as_ref())?;
+    let survey = Survey::thorough(FileReader::new(&file)?, Fields::rehearsal())?;
+    Ok(survey.fingerprint().unwrap_or_default())
+}
+
 pub(crate) fn read_fields(path: &Path) -> Result<Found, Error> {
     let file = reader::open(path)?;
     let survey = Survey::of(FileReader::new(&file)?, Fields::rehearsal())?;

@@ -21,5 +21,5 @@ mod trailers;
 
 pub use error::Error;
 pub use fields::KeyTag;
-pub use file::{check_writable, read_key, write_key};
+pub use file::{check_writable, fingerprint, read_key, write_key};
 pub use policy::{Action, Answer, Outcome, Policy};

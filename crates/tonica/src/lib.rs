@@ -23,6 +23,7 @@
 //! | `detect` | `Detector` with the `profile` model |
 //! | `mirex` (default) | Scores against labels |
 //! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
+//! | `library` | Folders and playlists; records as text, JSON and CSV; a results file that stays current |
 //! | `data`, `synth`, `train` | Datasets; labelled music; training |
 //! | `eval` | A detector or predictions against a dataset |
 //! | `hdf5` | The Million Song Dataset's reader in `data` |
@@ -39,6 +40,8 @@ pub use tonica_dsp as dsp;
 #[cfg(feature = "eval")]
 pub use tonica_eval as eval;
 pub use tonica_key::{self as key, Key, Mode, Notation, PitchClass, Segment};
+#[cfg(feature = "library")]
+pub use tonica_library as library;
 #[cfg(feature = "mirex")]
 pub use tonica_mirex as mirex;
 #[cfg(feature = "neural")]

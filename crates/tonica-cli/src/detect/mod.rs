@@ -2,9 +2,7 @@
 
 pub mod inputs;
 mod plot;
-mod report;
 mod resume;
-mod timeline;
 
 use std::{
     io::{self, Write},
@@ -12,15 +10,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use tonica::{Detector, Notation};
+use tonica::{Detector, Notation, library::Found};
 
-pub use self::report::{Format, Report};
 use crate::{
     Usage,
     batch::{Input, detect_all},
     options::{Changes, DetectorChoice, Jobs, one_of},
-    output::{Guard, Kind},
+    output::{Guard, Kind, check_not_inputs},
 };
+pub use tonica::library::{Format, Report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +32,7 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Audio files, folders to search, or - for audio on standard input
+    /// Audio files, folders to search, M3U playlists, or - for audio on standard input
     #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "file"])]
     pub paths: Vec<PathBuf>,
     /// A file with one more path on each line, or - for standard input
@@ -44,13 +42,16 @@ pub struct Args {
     #[arg(short, long, value_name = "PATH")]
     #[arg(conflicts_with_all = ["paths", "files_from", "format", "resume", "notation", "probabilities", "plot", "changes"])]
     file: Option<PathBuf>,
-    /// How to print the results [default: text, or by the name after --resume]
-    #[arg(long, value_enum)]
+    /// How to print the results; lab is one file's timeline [default: text, or by the name after --resume]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
-    /// Add the results to this file, and skip the files that it already has results for
+    /// Keep the results in this file current: analyse only what is new or has changed
     #[arg(long, value_name = "RESULTS", conflicts_with = "plot")]
     resume: Option<PathBuf>,
-    /// How to write keys: F# minor, F#m, 11A or 4m
+    /// Replace the results that another model or other options made. Keys that you corrected stay
+    #[arg(long, alias = "reanalyze", requires = "resume")]
+    reanalyse: bool,
+    /// How to write keys: F# minor, F#m, 11A, 4m or F#:minor
     #[arg(short, long, default_value = "standard", ignore_case = true)]
     #[arg(value_parser = one_of(&Notation::ALL, Notation::name))]
     notation: Notation,
@@ -76,35 +77,23 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.file {
         return print_bare_key(&detector, path, args.jobs.count());
     }
-    let mut inputs = inputs::gather(&args.paths, args.files_from.as_deref())?;
+    let report = args.report()?;
+    if let Some(results) = &args.resume {
+        return args.keep_current(results, report, &detector);
+    }
+    let inputs = inputs::gather(&args.paths, args.files_from.as_deref())?;
     args.check(&inputs)?;
     if args.plot.is_some() {
         detector = detector.keeping_steps();
     }
 
-    let Args {
-        notation,
-        probabilities,
-        ..
-    } = *args;
-    let report = Report {
-        format: args.format(),
-        notation,
-        probabilities,
-        changes: args.changes.wanted,
-    };
-    let mut out: Box<dyn Write> = match &args.resume {
-        Some(results) => Box::new(resume::open(results, args.guard, &report, &mut inputs)?),
-        None => {
-            report.write_header(&mut io::stdout())?;
-            Box::new(io::stdout().lock())
-        }
-    };
+    let mut out = io::stdout().lock();
+    report.write_header(&mut out)?;
     let mut failures = 0;
     detect_all(&detector, &inputs, args.jobs.count(), |path, outcome| {
         failures += usize::from(outcome.is_err());
-        for (svg, estimate) in args.plot.iter().zip(&outcome) {
-            plot::write(svg, path, estimate, notation)?;
+        if let (Some(svg), Ok(estimate)) = (&args.plot, &outcome) {
+            plot::write(svg, path, estimate, args.notation)?;
         }
         // In one write, so that a kill leaves whole records.
         let mut record = Vec::new();
@@ -126,37 +115,62 @@ fn print_bare_key(detector: &Detector, path: &Path, jobs: usize) -> Result<()> {
         jobs,
         |_, outcome| {
             let key = outcome.ok().context("the file could not be read")?.key;
-            Ok(key
-                .iter()
-                .try_for_each(|key| writeln!(io::stdout(), "{}", key.name(Notation::Short)))?)
+            if let Some(key) = key {
+                writeln!(io::stdout(), "{}", key.name(Notation::Short))?;
+            }
+            Ok(())
         },
     )
 }
 
 impl Args {
-    fn format(&self) -> Format {
-        let extension = self
-            .resume
-            .as_deref()
-            .and_then(Path::extension)
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        self.format.unwrap_or(match extension.to_str() {
-            Some("csv") => Format::Csv,
-            Some("json" | "jsonl" | "ndjson") => Format::Json,
-            _ => Format::Text,
-        })
-    }
-
-    fn check(&self, inputs: &[Input]) -> Result<()> {
+    fn report(&self) -> Result<Report> {
+        let by_name = self.resume.as_deref().map(Format::for_results);
+        let mut report = Report::new(self.format.or(by_name).unwrap_or(Format::Text));
+        report.notation = self.notation;
+        report.probabilities = self.probabilities;
+        report.changes = self.changes.wanted;
         let has_room =
-            self.format() == Format::Json || (self.format() == Format::Csv && !self.changes.wanted);
-        if self.probabilities && !has_room {
+            report.format == Format::Json || (report.format == Format::Csv && !report.changes);
+        if report.probabilities && !has_room {
             bail!(Usage::new(
                 "--probabilities needs `--format json`, or `--format csv` without --changes"
             ));
         }
-        if self.format() == Format::Lab && inputs.len() > 1 {
+        Ok(report)
+    }
+
+    fn keep_current(&self, path: &Path, report: Report, detector: &Detector) -> Result<()> {
+        if report.format == Format::Lab || inputs::names_stdin(&self.paths) {
+            bail!(Usage::new(
+                "--resume takes named files, and the formats text, json and csv"
+            ));
+        }
+        let search = inputs::search(&self.paths, self.files_from.as_deref())?;
+        check_not_inputs([path], self.named_files())?;
+        // Without --force, audio is refused as a file of another kind, at no cost for each of many files.
+        if self.guard.force {
+            check_not_inputs([path], search.found.iter().map(Found::path))?;
+        }
+        self.guard.check_place(path)?;
+        let method = self.changes.describe(self.detector.method());
+        let results = resume::open(path, report, method, self.guard.force)?;
+        resume::update(
+            results.reanalysing(self.reanalyse),
+            &search,
+            detector,
+            self.jobs.count(),
+        )
+    }
+
+    /// What the arguments name to be read.
+    fn named_files(&self) -> impl Iterator<Item = &Path> {
+        let paths = self.paths.iter().chain(&self.files_from);
+        paths.map(PathBuf::as_path).chain([self.detector.path()])
+    }
+
+    fn check(&self, inputs: &[Input]) -> Result<()> {
+        if self.format == Some(Format::Lab) && inputs.len() > 1 {
             bail!(Usage::new(
                 "a .lab file holds one timeline; give one file, or use `--format csv`"
             ));
@@ -175,11 +189,7 @@ impl Args {
         {
             bail!(Usage::new("the name after --plot must end in .svg"));
         }
-        let read = inputs
-            .iter()
-            .map(Input::path)
-            .chain(self.files_from.as_deref());
-        self.guard
-            .check(plot, Kind::Drawing, read.chain([self.detector.path()]))
+        let read = inputs.iter().map(Input::path).chain(self.named_files());
+        self.guard.check(plot, Kind::Drawing, read)
     }
 }

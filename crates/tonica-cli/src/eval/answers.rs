@@ -4,7 +4,7 @@ use std::{io::Write, path::Path};
 
 use anyhow::Result;
 use tonica::{
-    Detector, Notation,
+    Detector,
     data::Predictions,
     eval::{Evaluation, Selection},
 };
@@ -44,11 +44,10 @@ pub fn from_model<'a>(
     jobs: usize,
     save: Option<Save>,
 ) -> Result<Evaluation<'a>> {
-    let report = save.map(|save| Report {
-        format: Format::Csv,
-        notation: Notation::Standard,
-        probabilities: false,
-        changes: save.changes,
+    let report = save.map(|save| {
+        let mut report = Report::new(Format::Csv);
+        report.changes = save.changes;
+        report
     });
     let mut rows = Vec::new();
     let bar = progress_bar("detecting", labels.examples().count());

@@ -33,7 +33,7 @@ fn publish(draft: File, path: &Path) -> io::Result<()> {
 }
 
 /// The file that is written for `path`, which need not exist yet. A link stays a link.
-pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|_| path::absolute(path))
 }
 

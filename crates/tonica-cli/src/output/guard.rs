@@ -48,7 +48,11 @@ impl Guard {
                 .describes(path)
                 .with_context(|| format!("cannot tell what {} holds", path.display()))?;
             if !is_ours {
-                return Err(foreign_file(path, kind.description()));
+                bail!(Usage(format!(
+                    "{} exists, and is not {} as tonica writes it; choose another name, or add --force to replace it",
+                    path.display(),
+                    kind.description()
+                )));
             }
         }
         Ok(())
@@ -74,14 +78,6 @@ impl Guard {
         unnamed_file_beside(path).with_context(|| cannot_write(path))?;
         Ok(())
     }
-}
-
-pub fn foreign_file(path: &Path, description: &str) -> anyhow::Error {
-    Usage(format!(
-        "{} exists, and is not {description} as tonica writes it; choose another name, or add --force to replace it",
-        path.display()
-    ))
-    .into()
 }
 
 /// Not even `--force` lifts this part of the rule.

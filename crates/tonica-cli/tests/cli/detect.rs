@@ -1,4 +1,4 @@
-use std::{fs::File, io, path::Path};
+use std::{collections::HashMap, fs::File, io, path::Path};
 
 use serde_json::json;
 
@@ -119,6 +119,30 @@ fn a_cut_file_gets_a_key_and_a_warning() {
             .contains("warning: cut.wav: the file is truncated")
     );
     assert!(printed.each("warnings")[0][0].is_string() && printed.each("key") == ["C major"]);
+    for options in ["", "--changes", "--probabilities"] {
+        let sheet = scratch
+            .run(&format!("cut.wav -m profile --format csv {options}"), 0)
+            .out;
+        let mut sheet = csv::Reader::from_reader(sheet.as_bytes());
+        let row: HashMap<String, String> = sheet.deserialize().next().unwrap().unwrap();
+        assert!(
+            row["warnings"].starts_with("the file is truncated"),
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn a_lab_file_in_jams_notation_is_read_back_as_labels() {
+    let scratch = Scratch::new();
+    scratch.cadence("set/song.wav", 2);
+    let lab = scratch
+        .run("set/song.wav -m profile --format lab -n jams", 0)
+        .out;
+    assert_eq!(lab, "0.000\t5.000\tD:major\n");
+    scratch.write("set/song.lab", &lab);
+    let scores = scratch.run("eval isophonics:set -m profile --format json", 0);
+    assert_eq!(scores.each("score"), [100.0]);
 }
 
 #[cfg(target_os = "linux")]

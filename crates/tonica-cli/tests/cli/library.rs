@@ -1,4 +1,4 @@
-//! A DJ's library: `tag`, `--resume`, and the call that beets makes.
+//! A DJ's library: `tag`, playlists, and the call that beets makes.
 
 use std::fs;
 
@@ -64,6 +64,31 @@ fn only_tag_writes_and_it_keeps_a_key_unless_told() {
 }
 
 #[test]
+fn a_playlist_stands_for_its_files() {
+    let scratch = Scratch::new();
+    scratch.cadence("music/a b.wav", 2);
+    scratch.write(
+        "lists/set.m3u8",
+        "#EXTM3U\r\n../music/a%20b.wav\r\nrtsp://radio.invalid/live\r\n",
+    );
+    let printed = scratch.run("lists/set.m3u8", 1);
+    assert!(printed.out.ends_with("\tD major\n"));
+    assert!(
+        printed
+            .err
+            .contains("radio.invalid/live: this entry of the playlist is a stream")
+    );
+    scratch.run("tag lists/set.m3u8", 1);
+    assert_eq!(
+        read_key(scratch.path("music/a b.wav"))
+            .unwrap()
+            .unwrap()
+            .text,
+        "D"
+    );
+}
+
+#[test]
 fn beets_gets_a_bare_key_or_nothing() {
     let scratch = Scratch::new();
     scratch.cadence("a.wav", 3);
@@ -76,62 +101,6 @@ fn beets_gets_a_bare_key_or_nothing() {
         ["Eb\n", ""]
     );
     scratch.assert_refuses("-f lost.wav", 1, "lost.wav");
-}
-
-#[test]
-fn a_run_goes_on_from_wherever_it_was_cut() {
-    let scratch = Scratch::new();
-    scratch.cadence("m/=a,\"b.wav", 0);
-    scratch.cadences("m/b.wav", &[0, 0, 0, 0, 1, 1, 1, 1]);
-    scratch.chords("m/c.wav", &[vec![], vec![]]);
-    for options in [
-        "--format json",
-        "--format csv",
-        "--format csv --changes",
-        "--changes",
-    ] {
-        let whole = scratch.run(&format!("m {options}"), 0).out;
-        for cut in [
-            0,
-            3 * usize::from(options.contains("format")),
-            whole.len() * 3 / 5,
-            whole.len() * 4 / 5,
-            whole.len() - 2,
-            whole.len(),
-        ] {
-            scratch.write("results", &whole[..cut]);
-            scratch.run(&format!("m {options} --resume results"), 0);
-            assert_eq!(scratch.read("results"), whole, "{options}, cut at {cut}");
-        }
-    }
-}
-
-#[test]
-fn finished_files_are_not_read_again_and_failed_ones_are() {
-    let scratch = Scratch::new();
-    scratch.cadence("m/a.wav", 0);
-    scratch.write("m/b.wav", "");
-    scratch.run("m --resume keys.csv", 1);
-    scratch.write("m/a.wav", "");
-    scratch.cadence("m/b.wav", 2);
-    scratch.run("m --resume keys.csv", 0);
-    let sheet = scratch.read("keys.csv");
-    assert!(
-        sheet.lines().count() == 3
-            && sheet.contains("a.wav,C major,")
-            && sheet.contains("b.wav,D major,")
-    );
-
-    scratch.assert_refuses("m --resume keys.csv -n camelot", 1, "with these options");
-    for (name, text) in [
-        ("notes.txt", "my notes"),
-        ("labels.csv", "file,key\na,C\n"),
-        ("a.json", "{}\n"),
-    ] {
-        scratch.write(name, text);
-        scratch.assert_refuses(&format!("m --resume {name}"), 1, "with these options");
-        assert_eq!(scratch.read(name), text);
-    }
 }
 
 #[test]
@@ -153,22 +122,6 @@ fn completions_name_the_commands() {
             .run("completions bash", 0)
             .out
             .contains("--dry-run")
-    );
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn names_that_are_not_utf8_are_told_apart_when_a_run_goes_on() {
-    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
-    let scratch = Scratch::new();
-    scratch.cadence(OsStr::from_bytes(b"m/\xe9.wav"), 0);
-    scratch.run("m --resume keys.csv", 0);
-    scratch.cadence(OsStr::from_bytes(b"m/\xe8.wav"), 2);
-    scratch.run("m --resume keys.csv", 0);
-    let sheet = scratch.read("keys.csv");
-    assert!(
-        sheet.contains("m/\\xe9.wav,C major,") && sheet.contains("m/\\xe8.wav,D major,"),
-        "{sheet}"
     );
 }
 

@@ -7,6 +7,7 @@ mod features;
 mod library;
 mod outputs;
 mod paper;
+mod resume;
 mod scratch;
 mod tag;
 mod training;

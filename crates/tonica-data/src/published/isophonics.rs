@@ -45,6 +45,8 @@ fn key(words: &[&str]) -> Result<Option<Key>, RowProblem> {
     match words {
         [word] if word.eq_ignore_ascii_case("Silence") => Ok(None),
         [word, key @ ..] if word.eq_ignore_ascii_case("Key") => timed::key(&key.join(" ")),
+        // No chord is written so: those have `:maj` and `:min`.
+        [key] if key.ends_with(":major") || key.ends_with(":minor") => timed::key(key),
         _ => Err(RowProblem::Malformed(
             "expected Key or Silence after the times".to_owned(),
         )),

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tonica::{Estimate, Notation, Section, data::NO_KEY};
+use tonica_data::NO_KEY;
+use tonica_detect::{Estimate, Section};
+use tonica_key::Notation;
 
-use crate::{
-    batch::Outcome,
-    output::{csv_text, rounded, write_csv_row},
-};
+use crate::text::{csv_text, rounded};
 
 pub const COLUMNS: [&str; 6] = ["file", "start", "end", "key", "confidence", "error"];
 
@@ -55,34 +54,31 @@ pub fn write_lab(out: &mut impl Write, estimate: &Estimate, notation: Notation) 
         .try_for_each(|it| writeln!(out, "{:.3}\t{:.3}\t{}", it.start, it.end, it.key))
 }
 
-/// Every file has at least one row.
-pub fn write_csv(
-    out: &mut impl Write,
-    path: &str,
-    outcome: &Outcome,
-    notation: Notation,
-) -> io::Result<()> {
-    let mut row =
-        |cells: [&str; 5]| write_csv_row(out, [csv_text(path).as_str()].into_iter().chain(cells));
-    match outcome {
-        Err(error) => row(["", "", "", "", &csv_text(error)]),
-        Ok(estimate) if estimate.key.is_none() => row([
-            "0",
-            &rounded(estimate.duration, 3).to_string(),
-            NO_KEY,
-            "",
-            "",
-        ]),
-        Ok(estimate) => spans(estimate, notation).iter().try_for_each(|it| {
-            row([
-                &it.start.to_string(),
-                &it.end.to_string(),
-                &it.key,
-                &it.confidence.to_string(),
-                "",
-            ])
-        }),
+/// In the order of [`COLUMNS`]. Every file has at least one row.
+pub fn rows(path: &str, estimate: &Estimate, notation: Notation) -> Vec<Vec<String>> {
+    let row = |start: f64, end: f64, key: String, confidence: String| {
+        let error = String::new();
+        vec![
+            csv_text(path),
+            start.to_string(),
+            end.to_string(),
+            key,
+            confidence,
+            error,
+        ]
+    };
+    if estimate.key.is_none() {
+        return vec![row(
+            0.0,
+            rounded(estimate.duration, 3),
+            NO_KEY.to_owned(),
+            String::new(),
+        )];
     }
+    let spans = spans(estimate, notation).into_iter();
+    spans
+        .map(|it| row(it.start, it.end, it.key, it.confidence.to_string()))
+        .collect()
 }
 
 /// As players show time: `3:07`, or `1:03:07`.

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod playlist;
+mod report;
+mod results;
+mod search;
+pub mod text;
+
+pub use error::Error;
+pub use report::{Format, Outcome, Report};
+pub use results::{Finding, Method, Notice, Results, Summary, Task};
+pub use search::{Found, Search};

@@ -1,0 +1,276 @@
+//! What is written for each file.
+
+mod timeline;
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use serde::{Serialize, Serializer};
+use tonica_data::NO_KEY;
+use tonica_detect::Estimate;
+use tonica_key::{Key, Notation};
+
+use self::timeline::Span;
+use crate::text::{csv_text, path_text, printable, rounded, write_csv_row, write_json_line};
+
+/// What the text format has in place of a key.
+pub(crate) const NO_KEY_TEXT: &str = "no key";
+
+const COLUMNS: [&str; 10] = [
+    "file",
+    "key",
+    "camelot",
+    "open_key",
+    "confidence",
+    "runner_up",
+    "tuning_cents",
+    "duration",
+    "reason",
+    "error",
+];
+
+/// An estimate, or the text of why there is none.
+pub type Outcome = Result<Estimate, String>;
+
+/// A form of records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// The path, the confidence or the reason, and the key, separated by tabs.
+    Text,
+    /// One object on each line.
+    Json,
+    /// A heading, then a row for each file or for each segment.
+    Csv,
+    /// One file's timeline, as Audacity imports labels.
+    Lab,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Text, Self::Json, Self::Csv, Self::Lab];
+
+    /// `text`, `json`, `csv` or `lab`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Lab => "lab",
+        }
+    }
+
+    /// The format for a results file of this name. It is text unless the extension says otherwise.
+    pub fn for_results(path: &Path) -> Self {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("csv") => Self::Csv,
+            Some("json" | "jsonl" | "ndjson") => Self::Json,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// How to write the record of each file.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Report {
+    /// The form of the records.
+    pub format: Format,
+    /// How keys are written.
+    pub notation: Notation,
+    /// Adds the probabilities of all 24 keys to JSON, and to CSV without `changes`.
+    pub probabilities: bool,
+    /// Adds the keys over time.
+    pub changes: bool,
+}
+
+/// What JSON and CSV say of a file that was read.
+#[derive(Serialize)]
+struct Answer<'a> {
+    path: &'a str,
+    key: Option<String>,
+    #[serde(flatten)]
+    details: Option<Details>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    duration: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    segments: Option<Vec<Span>>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    probabilities: Vec<(String, f64)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Details {
+    camelot: String,
+    open_key: String,
+    confidence: f64,
+    runner_up: Option<String>,
+    tuning_cents: f64,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    path: &'a str,
+    error: &'a str,
+}
+
+fn as_map<S: Serializer>(entries: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(name, value)| (name, value)))
+}
+
+impl Report {
+    /// The key of each whole file, in standard notation.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            notation: Notation::Standard,
+            probabilities: false,
+            changes: false,
+        }
+    }
+
+    /// Writes what stands above the records: for CSV the heading, and otherwise nothing.
+    pub fn write_header(&self, out: &mut impl Write) -> io::Result<()> {
+        if self.format == Format::Csv {
+            write_csv_row(out, self.columns())?;
+        }
+        Ok(())
+    }
+
+    /// Writes the record of one file. Text and `.lab` have none for a file that failed.
+    pub fn write(&self, out: &mut impl Write, file: &Path, outcome: &Outcome) -> io::Result<()> {
+        let path = &*path_text(file);
+        match (self.format, outcome) {
+            (Format::Text, Ok(estimate)) => {
+                writeln!(out, "{}\t{}", printable(path), self.text(estimate))?;
+                if self.changes {
+                    timeline::write_text(out, estimate, self.notation)?;
+                }
+                Ok(())
+            }
+            (Format::Lab, Ok(estimate)) => timeline::write_lab(out, estimate, self.notation),
+            (Format::Text | Format::Lab, Err(_)) => Ok(()),
+            (Format::Json, Ok(estimate)) => write_json_line(out, &self.answer(path, estimate)),
+            (Format::Json, Err(error)) => write_json_line(out, &Failure { path, error }),
+            (Format::Csv, _) => self
+                .rows(file, outcome)
+                .iter()
+                .try_for_each(|row| write_csv_row(out, row)),
+        }
+    }
+
+    /// The heading of the CSV form.
+    pub fn columns(&self) -> Vec<String> {
+        let mut columns: Vec<String> = if self.changes {
+            timeline::COLUMNS.map(String::from).into()
+        } else {
+            let keys = self.listed_keys().iter().map(|key| key.name(self.notation));
+            COLUMNS.map(String::from).into_iter().chain(keys).collect()
+        };
+        // It comes last, so that the other columns are where scripts for the first release look for them.
+        columns.push("warnings".to_owned());
+        columns
+    }
+
+    /// The cells of a file's CSV record under the [`columns`](Self::columns): one row, or one for each segment.
+    pub fn rows(&self, file: &Path, outcome: &Outcome) -> Vec<Vec<String>> {
+        let path = path_text(file);
+        let estimate = match outcome {
+            Ok(estimate) => estimate,
+            Err(error) => {
+                let cell = |column: &String| match column.as_str() {
+                    "file" => csv_text(&path),
+                    "error" => csv_text(error),
+                    _ => String::new(),
+                };
+                return vec![self.columns().iter().map(cell).collect()];
+            }
+        };
+        let answer = self.answer(&path, estimate);
+        let warnings = csv_text(&answer.warnings.join(" | "));
+        let mut rows = if self.changes {
+            timeline::rows(&path, estimate, self.notation)
+        } else {
+            vec![answer.cells()]
+        };
+        for row in &mut rows {
+            row.push(warnings.clone());
+        }
+        rows
+    }
+
+    fn listed_keys(&self) -> &'static [Key] {
+        if self.probabilities { &Key::ALL } else { &[] }
+    }
+
+    fn text(&self, estimate: &Estimate) -> String {
+        match estimate.key {
+            Some(key) => format!(
+                "{:.0}%\t{}",
+                100.0 * estimate.confidence,
+                key.name(self.notation)
+            ),
+            None => {
+                let reason = estimate.reason.map(|reason| reason.to_string());
+                format!("{}\t{NO_KEY_TEXT}", reason.unwrap_or_default())
+            }
+        }
+    }
+
+    fn answer<'a>(&self, path: &'a str, estimate: &Estimate) -> Answer<'a> {
+        let name = |key: Key| key.name(self.notation);
+        let probability = |&key: &Key| (name(key), rounded(estimate.probabilities[key.index()], 6));
+        Answer {
+            path,
+            key: estimate.key.map(name),
+            details: estimate.key.map(|key| Details {
+                camelot: key.camelot(),
+                open_key: key.open_key(),
+                confidence: rounded(estimate.confidence, 3),
+                runner_up: estimate.runner_up.map(name),
+                tuning_cents: rounded(estimate.tuning_cents, 1),
+            }),
+            reason: estimate.reason.map(|reason| reason.to_string()),
+            duration: rounded(estimate.duration, 3),
+            segments: self
+                .changes
+                .then(|| timeline::spans(estimate, self.notation)),
+            probabilities: self.listed_keys().iter().map(probability).collect(),
+            warnings: estimate.warnings.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl Answer<'_> {
+    /// In the order of [`COLUMNS`], then the probabilities.
+    fn cells(self) -> Vec<String> {
+        let mut cells = vec![csv_text(self.path), self.key.unwrap_or(NO_KEY.to_owned())];
+        cells.extend(self.details.map_or_else(Default::default, |it| {
+            let runner_up = it.runner_up.unwrap_or_default();
+            [
+                it.camelot,
+                it.open_key,
+                it.confidence.to_string(),
+                runner_up,
+                it.tuning_cents.to_string(),
+            ]
+        }));
+        cells.extend([
+            self.duration.to_string(),
+            self.reason.unwrap_or_default(),
+            String::new(),
+        ]);
+        cells.extend(
+            self.probabilities
+                .iter()
+                .map(|(_, value)| value.to_string()),
+        );
+        cells
+    }
+}
