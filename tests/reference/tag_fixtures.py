@@ -265,7 +265,7 @@ def iff_files(done: bool) -> dict[str, bytes]:
     info = chunk("<", b"LIST", b"INFO" + chunk("<", b"INAM", b"Tone\0"))
     odd = chunk("<", b"note", b"odd")
     serato = id3(4, dj_frames(4) + tkey(KEY if done else b"Am", 4))
-    wide = tone("wav", "-rf64 always") + new
+    wide = tone("wav", "-rf64 always").replace(b"data", new + b"data", 1)
 
     def carrying(frames: bytes, order: str = "<") -> bytes:
         return chunk(order, b"id3 " if order == "<" else b"ID3 ", id3(3, tkey(KEY) + frames)) * done

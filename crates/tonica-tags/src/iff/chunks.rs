@@ -26,6 +26,10 @@ impl Chunk {
         self.body.start - HEADER
     }
 
+    pub fn is_id3(&self) -> bool {
+        self.name.eq_ignore_ascii_case(b"id3 ")
+    }
+
     pub fn lacks_pad(&self) -> bool {
         (self.end - self.body.start) % 2 == 1
     }

@@ -20,45 +20,54 @@ pub(crate) fn walk(survey: &mut Survey, start: u64, trailers: &mut Trailers) -> 
     survey.keep_range(start..start + 4)?;
     survey.keep_range(start + 8..start + 12)?;
 
-    let edits_before = survey.edits.len();
-    let mut growth = 0;
-    let mut has_tag = false;
+    let end = chunks.last().map_or(start, |chunk| chunk.end);
+    let home = chunks.iter().find(|chunk| chunk.is_id3());
+    // TagLib does not look past the audio of RF64, whose size it cannot read.
+    let new_tag_at = match chunks.iter().find(|chunk| &chunk.name == b"data") {
+        Some(audio) if form.is_wide() => audio.start(),
+        _ => end,
+    };
+    let mut tags = Vec::new();
     let mut missing_pads = Vec::new();
     for chunk in &chunks {
-        if chunk.name.eq_ignore_ascii_case(b"id3 ") {
+        let mut new_tag = None;
+        if chunk.is_id3() {
             let body = reader.read(chunk.body.clone())?;
             // Some programs make room for a tag and write none.
             let is_empty = body.iter().all(|&byte| byte == 0);
             let old = if is_empty { id3::EMPTY } else { &body };
-            let is_home = !has_tag;
-            has_tag = true;
-            if let Some(tag) = id3::rewrite(old, is_home, survey)? {
-                let range = chunk.start()..chunk.end;
-                growth += survey.replace(range, form.encode(&chunk.name, &tag)?);
-                continue;
-            }
+            let is_home = home.is_some_and(|home| home.body == chunk.body);
+            new_tag = id3::rewrite(old, is_home, survey)?;
         } else if form.is_wide() && chunk.body.start == start + 20 {
             // The `ds64` chunk starts with the size of the file.
             survey.keep_range(chunk.body.start + 8..chunk.body.end)?;
         } else {
             survey.keep_range(chunk.start()..chunk.body.end)?;
         }
-        if chunk.lacks_pad() {
+        if let Some(tag) = new_tag {
+            tags.push((chunk.start()..chunk.end, form.encode(&chunk.name, &tag)?));
+        } else if chunk.lacks_pad() {
             missing_pads.push(chunk.end);
         }
+        if home.is_none()
+            && chunk.end == new_tag_at
+            && let Some(tag) = id3::rewrite(id3::EMPTY, true, survey)?
+        {
+            let name = if form.is_aiff { b"ID3 " } else { b"id3 " };
+            tags.push((new_tag_at..new_tag_at, form.encode(name, &tag)?));
+        }
     }
-    let end = chunks.last().map_or(start, |chunk| chunk.end);
-    if has_tag && survey.edits.len() == edits_before {
+    if tags.is_empty() {
         return Ok(end);
     }
 
+    let mut growth = 0;
     // Readers lose their way at a missing pad byte, and would not reach the tag.
     for at in missing_pads {
         growth += survey.replace(at..at, [0]);
     }
-    if !has_tag && let Some(tag) = id3::rewrite(id3::EMPTY, true, survey)? {
-        let name = if form.is_aiff { b"ID3 " } else { b"id3 " };
-        growth += survey.replace(end..end, form.encode(name, &tag)?);
+    for (range, chunk) in tags {
+        growth += survey.replace(range, chunk);
     }
     // The old outer size is often wrong, and readers look for the tag only inside it.
     let len = (end - start - 8).saturating_add_signed(growth);
