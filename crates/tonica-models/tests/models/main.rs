@@ -4,6 +4,7 @@ mod files;
 mod front_end;
 mod network;
 mod published;
+mod version_1;
 
 use tonica_models::{Architecture, EquivariantConfig, FrontEnd, Layer, Model, Spec};
 
