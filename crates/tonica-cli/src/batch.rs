@@ -44,6 +44,7 @@ pub fn cause_text(error: &tonica::Error) -> String {
         {
             "no such file or folder".to_owned()
         }
+        tonica::Error::File { cause, .. } => cause_text(cause),
         other => other.to_string(),
     }
 }

@@ -96,7 +96,14 @@ impl fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
+/// glibc hands freed tensors back to the system, and faults their pages in again for the next window, until it
+/// has seen a larger block freed. The block is never touched, so it takes no memory.
+fn keep_freed_pages() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+}
+
 fn main() -> ExitCode {
+    keep_freed_pages();
     let Err(error) = run(Cli::parse()) else {
         return ExitCode::SUCCESS;
     };

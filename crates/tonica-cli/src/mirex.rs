@@ -59,11 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.guard
             .check(output, Kind::MirexAnswer, [input, args.detector.path()])?;
     }
-    let estimate = args
-        .detector
-        .load()?
-        .detect_file(input)
-        .with_context(|| input.display().to_string())?;
+    let estimate = args.detector.load()?.detect_file(input)?;
     tell_warnings(input, &estimate.warnings);
     let answer = mirex_answer(estimate.best_guess());
     if is_stream {

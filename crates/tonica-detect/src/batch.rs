@@ -1,11 +1,13 @@
 //! Work on many files at once, with the results in the order of the files.
 
+#[cfg(feature = "decoders")]
+use std::path::Path;
 use std::{
-    path::Path,
     sync::{Mutex, mpsc},
     thread,
 };
 
+#[cfg(feature = "decoders")]
 use crate::{Detector, Error, Estimate};
 
 /// How far the threads may run ahead of a slow item. It bounds the results that wait in memory.
@@ -69,6 +71,7 @@ pub fn map_in_order<I: Sync, T: Send, E>(
     })
 }
 
+#[cfg(feature = "decoders")]
 impl Detector {
     /// Detects the key of many files on that many `threads`, and calls `each` for one file after another,
     /// as [`map_in_order`] does. A file that cannot be read does not stop the others.

@@ -1,107 +1,152 @@
-use std::{ffi::OsStr, io::Read, path::Path, sync::Arc};
+use std::{borrow::Cow, ffi::OsStr, path::Path, sync::Arc};
 
-use tonica_audio::Decoder;
-#[cfg(feature = "neural")]
-use tonica_models::{Builtin, Model};
+use tonica_infer::{Builtin, ModelFile, Network};
 
-use crate::{Error, Estimate, Live, Locator, Profile, Stream, feed, scorer::Scorer};
+use crate::{
+    checked_model::CheckedModel,
+    error::Error,
+    estimate::Estimate,
+    live::Live,
+    locator::Locator,
+    model::KeyModel,
+    profile::Profile,
+    stream::{Stream, StreamOptions},
+    verdict::Calibration,
+};
+
+/// The built-in models that are not neural.
+const PROFILES: [(&str, Profile); 2] = [
+    ("profile", Profile::FITTED),
+    ("krumhansl", Profile::KRUMHANSL),
+];
 
 /// Tells the key of audio. Build it once: it is cheap to clone and can be shared between threads.
 #[derive(Debug, Clone)]
 pub struct Detector {
-    pub(crate) scorer: Arc<dyn Scorer>,
-    pub(crate) locator: Option<Locator>,
-    pub(crate) keeps_steps: bool,
-    decodes_ahead: bool,
+    model: CheckedModel,
+    calibration: Calibration,
+    options: StreamOptions,
+    #[cfg(feature = "decoders")]
+    pub(crate) decodes_ahead: bool,
+    #[cfg(feature = "decoders")]
+    pub(crate) part: Option<tonica_audio::TimeRange>,
 }
 
 impl Detector {
     /// The names that [`Self::load`] knows, besides `om1`, `om2` and `om3`. The first is the default.
     pub fn model_names() -> Vec<&'static str> {
-        let mut names = Vec::new();
-        #[cfg(feature = "neural")]
-        names.extend(Builtin::ALL.map(Builtin::name));
-        names.extend(["profile", "krumhansl"]);
-        names
+        let runs = |model: &Builtin| cfg!(feature = "neural") || *model == Builtin::default();
+        let neural = Builtin::ALL.into_iter().filter(runs).map(Builtin::name);
+        neural.chain(PROFILES.map(|(name, _)| name)).collect()
     }
 
     /// A detector with the default model.
     pub fn new() -> Result<Self, Error> {
-        Self::load(Self::model_names()[0])
+        Self::from_model_file(&ModelFile::builtin(Builtin::default())?)
     }
 
     /// A detector with one of [`Self::model_names`], or with the model file at a path.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such model or its file is damaged. Without the feature `neural`, also for every
+    /// architecture but `equivariant`.
     pub fn load(model: impl AsRef<OsStr>) -> Result<Self, Error> {
         let model = model.as_ref();
-        match model.to_ascii_lowercase().to_str() {
-            Some("profile") => Ok(Self::with_profile(Profile::default())),
-            Some("krumhansl") => Ok(Self::with_profile(Profile::KRUMHANSL)),
-            #[cfg(feature = "neural")]
-            name if name.and_then(Builtin::named).is_some() || Path::new(model).exists() => {
-                Ok(Self::with_model(Model::open(model)?))
-            }
-            _ => Err(Error::UnknownModel {
+        if let Some((_, profile)) = PROFILES
+            .iter()
+            .find(|(name, _)| model.eq_ignore_ascii_case(name))
+        {
+            return Ok(Self::with_profile(*profile));
+        }
+        if model.to_str().and_then(Builtin::named).is_none() && !Path::new(model).exists() {
+            return Err(Error::UnknownModel {
                 name: model.to_string_lossy().into_owned(),
-            }),
+                known: Self::model_names(),
+            });
+        }
+        Self::from_model_file(&ModelFile::open(model)?)
+    }
+
+    /// A detector with the model in the bytes of a model file. It fails as [`Self::load`] does.
+    pub fn from_model_bytes<'a>(bytes: impl Into<Cow<'a, [u8]>>) -> Result<Self, Error> {
+        Self::from_model_file(&ModelFile::from_bytes(bytes))
+    }
+
+    fn from_model_file(file: &ModelFile) -> Result<Self, Error> {
+        match Network::from_file(file) {
+            #[cfg(feature = "neural")]
+            Err(tonica_infer::Error::NeedsCandle { .. }) => {
+                Ok(Self::with_model(tonica_models::Model::from_file(file)?))
+            }
+            network => Ok(Self::with_network(network?)),
         }
     }
 
-    /// A detector with a neural model, which runs on the device that its weights are on.
+    /// A detector with an `equivariant` network, which needs no candle.
+    pub fn with_network(network: Network) -> Self {
+        let calibration = Calibration::of(network.spec());
+        Self::assemble(CheckedModel::from_network(network), calibration)
+    }
+
+    /// A detector with a neural model, which runs on the device that its weights are on. On a CPU, the
+    /// weights of an `equivariant` model are copied, so later training does not change the detector.
     #[cfg(feature = "neural")]
-    pub fn with_model(model: Model) -> Self {
-        Self::with_scorer(Arc::new(model))
+    pub fn with_model(model: tonica_models::Model) -> Self {
+        if model.device().is_cpu()
+            && let Ok(network) = model.to_network()
+        {
+            return Self::with_network(network);
+        }
+        let calibration = Calibration::of(model.spec());
+        let axis = model.axis();
+        Self::assemble(
+            CheckedModel::on_axis(Arc::new(crate::neural::Uncalibrated(model)), axis),
+            calibration,
+        )
     }
 
     /// A detector that matches chroma against a key profile. It needs no neural network.
     pub fn with_profile(profile: Profile) -> Self {
-        Self::with_scorer(Arc::new(profile))
+        let model = CheckedModel::on_axis(Arc::new(profile), Profile::axis());
+        Self::assemble(model, Calibration::default())
     }
 
-    fn with_scorer(scorer: Arc<dyn Scorer>) -> Self {
+    /// A detector with a model of your own.
+    ///
+    /// # Errors
+    ///
+    /// If the model's [transform](KeyModel::transform) is not one that a detector can use.
+    pub fn with_key_model(model: impl KeyModel + 'static) -> Result<Self, Error> {
+        let model = CheckedModel::new(Arc::new(model))?;
+        Ok(Self::assemble(model, Calibration::default()))
+    }
+
+    fn assemble(model: CheckedModel, calibration: Calibration) -> Self {
         Self {
-            scorer,
-            locator: None,
-            keeps_steps: false,
+            model,
+            calibration,
+            options: StreamOptions::default(),
+            #[cfg(feature = "decoders")]
             decodes_ahead: false,
-        }
-    }
-
-    /// Decodes each file on a thread of its own while this one listens. With a file for every core, it only costs.
-    #[must_use]
-    pub fn decoding_ahead(self) -> Self {
-        Self {
-            decodes_ahead: true,
-            ..self
+            #[cfg(feature = "decoders")]
+            part: None,
         }
     }
 
     /// Finds [`Estimate::segments`] with this locator, and not by decoding the model's steps. The key of the
     /// whole stays the same.
     #[must_use]
-    pub fn locating(self, locator: Locator) -> Self {
-        Self {
-            locator: Some(locator),
-            ..self
-        }
+    pub fn locating(mut self, locator: Locator) -> Self {
+        self.options.locator = Some(locator);
+        self
     }
 
     /// Fills [`Estimate::steps`].
     #[must_use]
-    pub fn keeping_steps(self) -> Self {
-        Self {
-            keeps_steps: true,
-            ..self
-        }
-    }
-
-    /// Starts a detection that takes mono audio in chunks, and answers at its end.
-    pub fn stream(&self, sample_rate: u32) -> Result<Stream<'_>, Error> {
-        Stream::new(self, sample_rate)
-    }
-
-    /// Starts following the key of mono audio as it plays.
-    pub fn live(&self, sample_rate: u32) -> Result<Live<'_>, Error> {
-        Live::new(self.scorer.as_ref(), sample_rate)
+    pub fn keeping_steps(mut self) -> Self {
+        self.options.keeps_steps = true;
+        self
     }
 
     /// The key of mono samples.
@@ -111,36 +156,34 @@ impl Detector {
         stream.finish()
     }
 
-    /// The key of an audio file, which is decoded as it is analysed.
-    pub fn detect_file(&self, path: impl AsRef<Path>) -> Result<Estimate, Error> {
-        self.detect_decoded(Decoder::open(path)?)
+    /// Starts a detection that takes mono audio in chunks, and answers at its end.
+    pub fn stream(&self, sample_rate: u32) -> Result<Stream, Error> {
+        self.stream_interleaved(sample_rate, 1)
     }
 
-    /// The key of encoded audio from a source that cannot seek, such as a pipe.
-    pub fn detect_reader(
-        &self,
-        reader: impl Read + Send + Sync + 'static,
-    ) -> Result<Estimate, Error> {
-        self.detect_decoded(Decoder::from_reader(reader)?)
+    /// As [`Self::stream`], for audio with this many interleaved channels. They are mixed as a file's are.
+    ///
+    /// # Errors
+    ///
+    /// If the rate is too low for the model's notes, or the rate or the channels are outside tonica's limits.
+    pub fn stream_interleaved(&self, sample_rate: u32, channels: usize) -> Result<Stream, Error> {
+        Stream::new(
+            &self.model,
+            self.calibration,
+            self.options,
+            sample_rate,
+            channels,
+        )
     }
 
-    fn detect_decoded(&self, mut decoder: Decoder) -> Result<Estimate, Error> {
-        let first = decoder.next_chunk()?.ok_or(tonica_audio::Error::NoAudio)?;
-        let mut stream = self.stream(first.sample_rate)?;
-        stream.push(first.samples)?;
-        let listen = |samples: &[f32], sample_rate| {
-            stream.sample_rate = sample_rate;
-            stream.push(samples)
-        };
-        if self.decodes_ahead {
-            feed::ahead(&mut decoder, listen)
-        } else {
-            feed::in_turn(&mut decoder, listen)
-        }?;
-        let estimate = stream.finish()?;
-        Ok(Estimate {
-            warnings: decoder.warnings().to_vec(),
-            ..estimate
-        })
+    /// Starts following the key of mono audio as it plays.
+    pub fn live(&self, sample_rate: u32) -> Result<Live, Error> {
+        self.live_interleaved(sample_rate, 1)
+    }
+
+    /// As [`Self::live`], for audio with this many interleaved channels. It fails as
+    /// [`Self::stream_interleaved`] does.
+    pub fn live_interleaved(&self, sample_rate: u32, channels: usize) -> Result<Live, Error> {
+        Live::new(&self.model, self.calibration, sample_rate, channels)
     }
 }

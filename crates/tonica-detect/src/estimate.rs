@@ -1,9 +1,13 @@
-use std::{fmt, ops::Range};
+use std::ops::Range;
 
 use tonica_audio::Warning;
 use tonica_key::{Key, scores};
 
-use crate::{Section, Step};
+use crate::{
+    section::Section,
+    step::Step,
+    verdict::{NoKey, Verdict, weighted_mean},
+};
 
 /// What a [`Detector`](crate::Detector) heard.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,7 +25,9 @@ pub struct Estimate {
     pub probabilities: [f32; Key::COUNT],
     /// How far the music lies from A = 440 Hz, from -50 to 50 cents. It is 0 when there is no key.
     pub tuning_cents: f32,
-    /// The length of the audio, in seconds.
+    /// Where the analysed audio begins, in seconds. It is 0 unless only a part of a file was asked for.
+    pub start: f64,
+    /// The length of the analysed audio, in seconds.
     pub duration: f64,
     /// The keys over time, from the start of the audio to its end. Empty when there is no key.
     pub segments: Vec<Section>,
@@ -31,28 +37,6 @@ pub struct Estimate {
     pub steps: Vec<Step>,
     /// Damage that the decoder read past.
     pub warnings: Vec<Warning>,
-}
-
-/// Why audio was given no key.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum NoKey {
-    /// There is less than a second of sound.
-    TooShort,
-    /// There is no sound.
-    Silent,
-    /// There is sound but no tonality, as in noise or bare drums.
-    Unpitched,
-}
-
-impl fmt::Display for NoKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::TooShort => "too short",
-            Self::Silent => "silent",
-            Self::Unpitched => "unpitched",
-        })
-    }
 }
 
 impl Estimate {
@@ -68,30 +52,22 @@ impl Estimate {
             .steps
             .partition_point(|step| step.start + f64::from(step.seconds) <= seconds.start);
         let end = self.steps.partition_point(|step| step.start < seconds.end);
-        (first < end).then(|| Step::mean(&self.steps[first..end]).probabilities())
+        (first < end)
+            .then(|| scores::softmax(&weighted_mean(&self.steps[first..end]).scores(), 1.0))
     }
 
-    pub(crate) fn new(
-        probabilities: [f32; Key::COUNT],
-        reason: Option<NoKey>,
-        tuning_cents: f32,
-        duration: f64,
-    ) -> Self {
-        let mut ranked = Key::ALL;
-        ranked.sort_by(|a, b| probabilities[b.index()].total_cmp(&probabilities[a.index()]));
-        let keyed = reason.is_none();
+    /// For audio that has no key if there is a `reason`. The rest is for the caller to fill.
+    pub(crate) fn new(verdict: &Verdict, reason: Option<NoKey>) -> Self {
+        let has_key = reason.is_none();
         Self {
-            key: keyed.then_some(ranked[0]),
+            key: has_key.then_some(verdict.key),
             reason,
-            confidence: if keyed {
-                probabilities[ranked[0].index()]
-            } else {
-                0.0
-            },
-            runner_up: keyed.then_some(ranked[1]),
-            probabilities,
-            tuning_cents: if keyed { tuning_cents } else { 0.0 },
-            duration,
+            confidence: if has_key { verdict.confidence } else { 0.0 },
+            runner_up: has_key.then_some(verdict.runner_up),
+            probabilities: verdict.probabilities,
+            tuning_cents: 0.0,
+            start: 0.0,
+            duration: 0.0,
             segments: Vec::new(),
             clips: Vec::new(),
             steps: Vec::new(),

@@ -1,10 +1,14 @@
 //! Hands a decoder's samples, with their rate, to whoever listens.
 
-use std::{mem, sync::mpsc, thread};
+use std::{
+    mem,
+    sync::mpsc::{self, SendError, SyncSender},
+    thread,
+};
 
 use tonica_audio::Decoder;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Enough samples for waking the other thread to cost next to nothing.
 const PARCEL: usize = 1 << 16;
@@ -26,34 +30,55 @@ pub(crate) fn ahead(
     mut listen: impl FnMut(&[f32], u32) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (sender, parcels) = mpsc::sync_channel(PARCELS_AHEAD);
-    let decode = move || {
-        let (mut samples, mut rate) = (Vec::new(), 0);
-        loop {
-            let chunk = match decoder.next_chunk() {
-                Ok(chunk) => chunk,
-                Err(error) => return sender.send(Err(error)),
-            };
-            if !samples.is_empty()
-                && chunk.is_none_or(|it| {
-                    it.sample_rate != rate || samples.len() + it.samples.len() > PARCEL
-                })
-            {
-                sender.send(Ok((
-                    mem::replace(&mut samples, Vec::with_capacity(PARCEL)),
-                    rate,
-                )))?;
-            }
-            let Some(chunk) = chunk else { return Ok(()) };
-            samples.extend_from_slice(chunk.samples);
-            rate = chunk.sample_rate;
-        }
-    };
     thread::scope(|scope| {
         thread::Builder::new()
-            .spawn_scoped(scope, decode)
+            .spawn_scoped(scope, move || send_parcels(decoder, &sender))
             .map_err(tonica_audio::Error::from)?;
-        parcels
-            .into_iter()
-            .try_for_each(|parcel| parcel.map(|(samples, rate)| listen(&samples, rate))?)
+        // Returning drops the receiver, which stops the other thread.
+        for parcel in parcels {
+            let Parcel {
+                samples,
+                sample_rate,
+            } = parcel?;
+            listen(&samples, sample_rate)?;
+        }
+        Ok(())
     })
+}
+
+#[derive(Default)]
+struct Parcel {
+    samples: Vec<f32>,
+    sample_rate: u32,
+}
+
+type Delivery = Result<Parcel, tonica_audio::Error>;
+
+/// Decodes until the audio ends, an error has been sent, or nobody receives any more.
+fn send_parcels(
+    decoder: &mut Decoder,
+    sender: &SyncSender<Delivery>,
+) -> Result<(), SendError<Delivery>> {
+    let mut parcel = Parcel::default();
+    loop {
+        let chunk = match decoder.next_chunk() {
+            Ok(Some(chunk)) => chunk,
+            Ok(None) if parcel.samples.is_empty() => return Ok(()),
+            Ok(None) => return sender.send(Ok(parcel)),
+            Err(error) => return sender.send(Err(error)),
+        };
+        let fits = chunk.sample_rate == parcel.sample_rate
+            && parcel.samples.len() + chunk.samples.len() <= PARCEL;
+        if !fits {
+            let next = Parcel {
+                samples: Vec::with_capacity(PARCEL),
+                sample_rate: chunk.sample_rate,
+            };
+            let full = mem::replace(&mut parcel, next);
+            if !full.samples.is_empty() {
+                sender.send(Ok(full))?;
+            }
+        }
+        parcel.samples.extend_from_slice(chunk.samples);
+    }
 }

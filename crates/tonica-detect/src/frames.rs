@@ -1,103 +1,76 @@
-//! The frames that have been heard and not yet let go.
-
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::ArrayView2;
 
-/// A frame whose strongest bin is below this holds nothing but rounding errors.
-const SILENCE: f32 = 1e-10;
-/// A frame this far (-60 dB) below the loudest of its window is a gap in the music.
-const GAP: f32 = 1e-3;
-const REST_SECONDS: f64 = 2.0;
+/// What is known of a frame besides its bins.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct FrameInfo {
+    /// Its centre, in seconds from the first sound.
+    pub time: f64,
+    /// The amplitude of its strongest bin.
+    pub peak: f32,
+    /// The tuning at which it is scored, once that has been chosen.
+    pub tuning_cents: f32,
+}
 
-/// Silent frames are never kept.
+/// Frames in order of time. Silent ones are never among them.
 #[derive(Debug)]
 pub(crate) struct Frames {
     bins: usize,
-    /// As in an HPCP. Other transforms give amplitudes.
-    are_energies: bool,
     values: Vec<f32>,
-    peaks: Vec<f32>,
-    times: Vec<f64>,
-}
-
-/// Frames for a model to score, without gaps.
-#[derive(Debug)]
-pub(crate) struct Window {
-    /// Of shape `(frames, bins)`.
-    pub values: Array2<f32>,
-    /// The centre of each frame, in seconds.
-    pub times: Vec<f64>,
-    /// The amplitude of each frame's strongest bin.
-    pub peaks: Vec<f32>,
-}
-
-impl Window {
-    /// The greatest amplitude around a time. Rests and decays belong to the music that they are in.
-    pub fn level_at(&self, seconds: f64) -> f32 {
-        let [first, end] = [-REST_SECONDS, REST_SECONDS]
-            .map(|reach| self.times.partition_point(|&time| time < seconds + reach));
-        self.peaks[first..end].iter().copied().fold(0.0, f32::max)
-    }
+    infos: Vec<FrameInfo>,
 }
 
 impl Frames {
-    pub fn new(bins: usize, are_energies: bool) -> Self {
+    /// It allocates again only to hold more than `capacity` frames.
+    pub fn with_capacity(bins: usize, capacity: usize) -> Self {
         Self {
             bins,
-            are_energies,
-            values: Vec::new(),
-            peaks: Vec::new(),
-            times: Vec::new(),
+            values: Vec::with_capacity(bins * capacity),
+            infos: Vec::with_capacity(capacity),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.times.len()
+        self.infos.len()
     }
 
-    pub fn push(&mut self, time: f64, frame: &[f32]) {
-        // Magnitudes are never negative, so their bits sort as they do, and integers vectorise.
-        let peak = f32::from_bits(frame.iter().map(|value| value.to_bits()).max().unwrap_or(0));
-        if peak > SILENCE && peak.is_finite() {
-            self.values.extend_from_slice(frame);
-            self.peaks.push(peak);
-            self.times.push(time);
-        }
+    pub fn push(&mut self, info: FrameInfo, bins: &[f32]) {
+        self.values.extend_from_slice(bins);
+        self.infos.push(info);
     }
 
-    /// The number of frames before a time.
-    pub fn count_before(&self, seconds: f64) -> usize {
-        self.times.partition_point(|&time| time < seconds)
+    pub fn infos(&self) -> &[FrameInfo] {
+        &self.infos
     }
 
-    /// `None` for no frames.
-    pub fn window(&self, frames: Range<usize>) -> Option<Window> {
-        let loudest = self.peaks[frames.clone()]
+    pub fn iter(&self) -> impl Iterator<Item = (FrameInfo, &[f32])> + Clone {
+        self.infos
             .iter()
             .copied()
-            .reduce(f32::max)?;
-        let sounding: Vec<usize> = frames
-            .filter(|&frame| self.peaks[frame] >= GAP * loudest)
-            .collect();
-        let all = ArrayView2::from_shape((self.len(), self.bins), &self.values)
-            .expect("a time for each frame");
-        let times = sounding.iter().map(|&frame| self.times[frame]).collect();
-        let amplitude = |peak: f32| if self.are_energies { peak.sqrt() } else { peak };
-        let peaks = sounding
-            .iter()
-            .map(|&frame| amplitude(self.peaks[frame]))
-            .collect();
-        Some(Window {
-            values: all.select(Axis(0), &sounding),
-            times,
-            peaks,
-        })
+            .zip(self.values.chunks_exact(self.bins))
     }
 
+    /// Of shape `(frames, bins)`.
+    pub fn view(&self, frames: Range<usize>) -> ArrayView2<'_, f32> {
+        let values = &self.values[frames.start * self.bins..frames.end * self.bins];
+        ArrayView2::from_shape((frames.len(), self.bins), values)
+            .expect("every frame has all its bins")
+    }
+
+    /// The frames whose centres lie in these seconds.
+    pub fn within(&self, seconds: &Range<f64>) -> Range<usize> {
+        let count_before = |time: f64| self.infos.partition_point(|info| info.time < time);
+        count_before(seconds.start)..count_before(seconds.end)
+    }
+
+    /// Drops the oldest frames.
     pub fn forget(&mut self, count: usize) {
         self.values.drain(..count * self.bins);
-        self.peaks.drain(..count);
-        self.times.drain(..count);
+        self.infos.drain(..count);
+    }
+
+    pub fn clear(&mut self) {
+        self.forget(self.len());
     }
 }

@@ -1,32 +1,40 @@
 #![doc = include_str!("../README.md")]
 
 pub mod batch;
-mod boundary;
+mod checked_model;
 mod detector;
-mod ear;
 mod error;
 mod estimate;
-mod evidence;
+mod extractor;
+#[cfg(feature = "decoders")]
 mod feed;
+#[cfg(feature = "decoders")]
+mod files;
 mod frames;
-mod gate;
+mod input;
 mod live;
 mod locator;
-#[cfg(feature = "neural")]
+mod mean;
+mod model;
 mod neural;
+mod pipeline;
 mod profile;
-mod scorer;
 mod section;
 mod step;
 mod stream;
-mod viterbi;
+mod timeline;
+mod verdict;
 
 pub use detector::Detector;
 pub use error::Error;
-pub use estimate::{Estimate, NoKey};
+pub use estimate::Estimate;
+#[cfg(feature = "decoders")]
+pub use files::Progress;
 pub use live::Live;
 pub use locator::Locator;
+pub use model::{KeyModel, ModelError, Scores};
 pub use profile::{Profile, ProfileFitter, Registers};
 pub use section::Section;
 pub use step::Step;
 pub use stream::Stream;
+pub use verdict::NoKey;

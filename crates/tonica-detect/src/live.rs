@@ -1,208 +1,180 @@
-use tonica_dsp::TuningEstimator;
-
 use crate::{
-    Error, Section, Step,
-    ear::{BLOCK, Ear},
-    evidence::{WRAPPED_CENTS, tuning_memory},
-    frames::Frames,
-    gate::Gate,
-    scorer::{Mean, Scorer, TONAL},
-    section::Run,
-    viterbi,
+    checked_model::CheckedModel,
+    error::Error,
+    extractor::Clock,
+    input::Input,
+    pipeline::{Lookahead, Pipeline, Receiver},
+    section::Section,
+    step::Step,
+    timeline::KeyDecoder,
+    verdict::{Calibration, has_key},
 };
 
-/// The audio that each update settles.
-const UPDATE_SECONDS: f64 = 1.6;
-/// The updates' worth of frames that the model hears before that, and after it.
-const BEFORE: usize = 6;
-const AFTER: usize = 1;
-/// The updates for which a key can still be revised: 40 s.
-const OPEN_UPDATES: usize = 25;
-/// What an update leaves of the loudest level so far: it falls by 3 dB a minute.
-const LOUDNESS_MEMORY: f32 = 0.99;
-/// A tuning that has wandered this far past a quarter tone is counted from the nearer semitone again.
-const FURTHEST_CENTS: f32 = 60.0;
+/// For how long the key of a step can still be revised.
+const LAG_SECONDS: f64 = 38.0;
+/// How much of the sound before the first key is decoded with it.
+const LEAD_IN_SECONDS: f64 = 10.0;
+/// Room is made in advance for this many finished sections: many hours of music.
+const RESERVED_SECTIONS: usize = 1000;
 
-/// Follows the key of live audio in bounded memory, from [`Detector::live`](crate::Detector::live).
+/// Follows the key of live audio in bounded memory, from [`Detector::live`](crate::Detector::live). It
+/// borrows nothing, and can be moved to an audio thread.
 ///
-/// [`current`](Self::current) is updated every 1.6 s and reflects the audio up to at most 4.5 s ago. It turns to
-/// a new key once that has outweighed the price of a change, which takes some seconds more. A section is
-/// [finished](Self::take_finished) at most 45 s of sound after its end, and is then never revised.
+/// With the default model, [`current`](Self::current) is updated every 0.8 s and reflects the audio up to about
+/// 5 s ago. It turns to a new key once that has outweighed the price of a change, which takes some seconds
+/// more. A section is [finished](Self::take_finished) at most 45 s of sound after its end, and is then never
+/// revised.
+///
+/// With an `equivariant` model, [`push`](Self::push) and [`current`](Self::current) take no lock and allocate
+/// nothing, unless more than 1,000 finished sections have been left untaken. Other models score a whole
+/// window every 1.6 s, which does allocate.
 #[derive(Debug)]
-pub struct Live<'a> {
-    sample_rate: u32,
-    ear: Ear,
-    gate: Gate,
-    follower: Follower<'a>,
-    /// Where the last finished section ended.
-    taken_to: f64,
+pub struct Live {
+    input: Input,
+    pipeline: Pipeline,
+    follower: Follower,
 }
 
+/// Decodes the steps as they come. Its times count from the first sound.
 #[derive(Debug)]
-struct Follower<'a> {
-    scorer: &'a dyn Scorer,
-    hop_seconds: f64,
-    tuning: TuningEstimator,
-    tuning_cents: f32,
-    loud: f32,
-    /// How many of the ear's frames have been made into steps.
-    settled: usize,
-    open: Vec<Step>,
-    /// All but the last are finished.
-    runs: Vec<Run>,
+struct Follower {
+    calibration: Calibration,
+    decoder: KeyDecoder,
+    /// Where the first section begins. Until a key has been heard, there is none and nothing is decoded.
+    first_start: Option<f64>,
+    /// The section that is sounding, without its end.
+    current: Option<Section>,
+    finished: Vec<Section>,
 }
 
-impl<'a> Live<'a> {
-    pub(crate) fn new(scorer: &'a dyn Scorer, sample_rate: u32) -> Result<Self, Error> {
-        let ear = Ear::new(scorer, sample_rate)?;
-        let (tuning_cents, loud, settled, open, runs) = Default::default();
-        let (hop_seconds, tuning) = (ear.hop_seconds, TuningEstimator::new(scorer.axis()));
+impl Receiver for Follower {
+    fn step(&mut self, step: Step) {
+        self.decoder.push(step);
+        if self.first_start.is_none() {
+            // Settling steps from before the music would fix a key that nothing spoke for.
+            self.decoder.drop_beyond(LEAD_IN_SECONDS);
+            let steps = self.decoder.open_steps();
+            if !has_key(steps) {
+                return;
+            }
+            self.first_start = Some(steps[0].start);
+        }
+        self.decoder.decode();
+        if let Some((run, end)) = self.decoder.settle_beyond(LAG_SECONDS) {
+            self.finished
+                .push(run.section(run.start..end, &self.calibration));
+        }
+        let mut last = None;
+        self.decoder.for_each_run(|run| last = Some(run));
+        self.current = last.map(|run| run.section(run.start..run.start, &self.calibration));
+    }
+}
+
+impl Follower {
+    /// A section with its times on the caller's clock. The first one begins at 0, whatever came before it.
+    fn on_clock(&self, section: Section, clock: Clock) -> Section {
+        let is_first = Some(section.start) == self.first_start;
+        Section {
+            start: if is_first {
+                0.0
+            } else {
+                clock.time(section.start)
+            },
+            end: clock.time(section.end),
+            ..section
+        }
+    }
+
+    fn take_finished(&mut self, clock: Clock) -> Vec<Section> {
+        let sections = self
+            .finished
+            .iter()
+            .map(|&section| self.on_clock(section, clock))
+            .collect();
+        self.finished.clear();
+        sections
+    }
+}
+
+impl Live {
+    pub(crate) fn new(
+        model: &CheckedModel,
+        calibration: Calibration,
+        sample_rate: u32,
+        channels: usize,
+    ) -> Result<Self, Error> {
+        let pipeline = Pipeline::new(model, Lookahead::Short, sample_rate)?;
         let follower = Follower {
-            scorer,
-            hop_seconds,
-            tuning,
-            tuning_cents,
-            loud,
-            settled,
-            open,
-            runs,
+            calibration,
+            decoder: KeyDecoder::new(calibration, LAG_SECONDS),
+            first_start: None,
+            current: None,
+            finished: Vec::with_capacity(RESERVED_SECTIONS),
         };
         Ok(Self {
-            sample_rate,
-            ear,
-            gate: Gate::new(scorer, sample_rate)?,
+            input: Input::new(sample_rate, channels)?,
+            pipeline,
             follower,
-            taken_to: 0.0,
         })
     }
 
-    /// Takes more mono samples, at any level. The results do not depend on how the audio is cut.
+    /// Takes more samples, at any level. Channels are interleaved, and a chunk may end between two of them.
+    /// The results do not depend on how the audio is cut.
     pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
-        let update = self.follower.update_frames();
-        for block in samples.chunks(BLOCK) {
-            self.gate
-                .push(&self.ear.push(block, self.sample_rate)?, self.sample_rate)?;
-            while self.ear.frames.len() >= self.follower.settled + (1 + AFTER) * update {
-                self.follower.update(&mut self.ear.frames)?;
-            }
-        }
-        Ok(())
+        self.input.mix_floats(samples, |mono, rate| {
+            self.pipeline.push(mono, rate, &mut self.follower)
+        })
+    }
+
+    /// As [`Self::push`], for 16-bit samples.
+    pub fn push_i16(&mut self, samples: &[i16]) -> Result<(), Error> {
+        self.input.mix(samples, |mono, rate| {
+            self.pipeline.push(mono, rate, &mut self.follower)
+        })
     }
 
     /// The section that is sounding, up to now. It is `None` until tonal music has been heard, and silence
     /// or drums then leave it as it is.
     pub fn current(&self) -> Option<Section> {
-        let (clock, runs) = (
-            self.ear.clock(),
-            self.gate.is_open().then(|| self.follower.all_runs())?,
-        );
-        Run::sections(&runs, [self.taken_to, clock(self.ear.sounding())], clock).pop()
+        let current = self
+            .follower
+            .current
+            .filter(|_| self.pipeline.passes_gate())?;
+        let up_to_now = Section {
+            end: self.pipeline.sounding(),
+            ..current
+        };
+        Some(self.follower.on_clock(up_to_now, self.pipeline.clock()))
     }
 
-    /// The sections that have ended since the last call. Each takes 200 bytes until it is taken.
+    /// The sections that have ended since the last call. It allocates only if there are any.
     pub fn take_finished(&mut self) -> Vec<Section> {
-        if !self.gate.is_open() {
+        if !self.pipeline.passes_gate() {
             return Vec::new();
         }
-        let mut sections =
-            Run::sections(&self.follower.runs, [self.taken_to, 0.0], self.ear.clock());
-        self.taken_to = sections
-            .pop()
-            .map_or(self.taken_to, |unfinished| unfinished.start);
-        self.follower.runs.drain(..sections.len());
-        sections
+        self.follower.take_finished(self.pipeline.clock())
     }
 
     /// Ends the audio, and gives all the sections that have not been taken.
-    pub fn finish(mut self) -> Result<Vec<Section>, Error> {
-        if !self.gate.finish(0.0) {
+    pub fn finish(self) -> Result<Vec<Section>, Error> {
+        let Self {
+            pipeline,
+            mut follower,
+            ..
+        } = self;
+        let clock = pipeline.clock();
+        let sounding = pipeline.sounding();
+        let passes_gate = pipeline.finish(&mut follower)?;
+        if !passes_gate || follower.first_start.is_none() {
             return Ok(Vec::new());
         }
-        let (clock, sounding) = (self.ear.clock(), self.ear.sounding());
-        let mut frames = self.ear.finish();
-        while frames.len() > self.follower.settled {
-            self.follower.update(&mut frames)?;
+        let runs = follower.decoder.runs();
+        let ends = runs.iter().skip(1).map(|next| next.start).chain([sounding]);
+        for (run, end) in runs.iter().zip(ends) {
+            follower
+                .finished
+                .push(run.section(run.start..end, &follower.calibration));
         }
-        Ok(Run::sections(
-            &self.follower.all_runs(),
-            [self.taken_to, clock(sounding)],
-            clock,
-        ))
-    }
-}
-
-impl Follower<'_> {
-    fn update_frames(&self) -> usize {
-        (UPDATE_SECONDS / self.hop_seconds).round() as usize
-    }
-
-    fn update(&mut self, frames: &mut Frames) -> Result<(), Error> {
-        let update = self.update_frames();
-        let [end, heard] =
-            [1, 1 + AFTER].map(|count| frames.len().min(self.settled + count * update));
-        if let Some((new, window)) = frames
-            .window(self.settled..end)
-            .zip(frames.window(0..heard))
-        {
-            self.retune(new.values.view());
-            let scores = self.scorer.score(window.values.view(), self.tuning_cents)?;
-            let step_at = |time: &f64| {
-                let frame = window
-                    .times
-                    .partition_point(|other| other < time)
-                    .min(window.times.len() - 1);
-                scores.steps[frame * scores.steps.len() / window.times.len()]
-            };
-            let mut step = Step {
-                start: (new.times[0] - self.hop_seconds / 2.0).max(0.0),
-                seconds: (new.times.len() as f64 * self.hop_seconds) as f32,
-                tonal: scores.tonal,
-                scores: Mean::of(&new.times.iter().map(step_at).collect::<Vec<_>>()).scores(),
-                level: window.level_at(new.times[0]),
-                tuning_cents: self.tuning_cents,
-            };
-            self.loud = step.level.max(LOUDNESS_MEMORY * self.loud);
-            step.fade(self.loud);
-            if step.tonal >= TONAL || !self.open.is_empty() {
-                self.open.push(step);
-            }
-        }
-        if self.open.len() > OPEN_UPDATES {
-            let key = viterbi::decode(&self.open, self.runs.last().map(|run| run.key))[0];
-            Run::extend(&mut self.runs, &self.open.remove(0), key);
-        }
-        self.settled = end.min(BEFORE * update);
-        frames.forget(end - self.settled);
-        Ok(())
-    }
-
-    fn retune(&mut self, frames: ndarray::ArrayView2<f32>) {
-        let mut tuning = TuningEstimator::new(self.scorer.axis());
-        tuning.add(frames);
-        self.tuning.blend(tuning_memory(UPDATE_SECONDS), &tuning);
-        let cents = self.tuning.cents().unwrap_or(0.0);
-        // Near a quarter tone, stay on the side that was taken before, or the key would jump by a semitone.
-        let wrapped = (cents - self.tuning_cents).abs() > WRAPPED_CENTS;
-        self.tuning_cents = if wrapped {
-            cents - 100.0 * cents.signum()
-        } else {
-            cents
-        };
-        if self.tuning_cents.abs() > FURTHEST_CENTS {
-            self.tuning_cents = cents;
-        }
-    }
-
-    /// The runs so far, with the open steps as they now look.
-    fn all_runs(&self) -> Vec<Run> {
-        let mut runs = self.runs.clone();
-        for (step, key) in self
-            .open
-            .iter()
-            .zip(viterbi::decode(&self.open, runs.last().map(|run| run.key)))
-        {
-            Run::extend(&mut runs, step, key);
-        }
-        runs
+        Ok(follower.take_finished(clock))
     }
 }

@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use tonica_dsp::Beats;
-use tonica_key::Key;
+use tonica_key::{Key, scores::best};
 
 use crate::{
-    Error, Step,
+    checked_model::CheckedModel,
+    error::Error,
     frames::Frames,
-    scorer::{Mean, Scorer, TONAL},
+    mean::{KeyScores, Mean},
     section::Run,
+    step::Step,
+    verdict::{Calibration, TONAL},
 };
 
 /// How far the window slides at a time: about a beat.
@@ -44,49 +47,46 @@ impl Locator {
             .ok_or(Error::Locator { beats, ratio })
     }
 
-    /// The clips, and the runs of one key.
+    /// `seconds` is the length of the sound.
     pub(crate) fn locate(
         &self,
-        heard: &Heard,
+        scorer: &ClipScorer,
         beats: &Beats,
         seconds: f64,
-    ) -> Result<[Vec<Run>; 2], Error> {
-        let (mut clips, mut runs): (_, Vec<Run>) = Default::default();
+    ) -> Result<Located, Error> {
+        let mut located = Located::default();
         let mut previous = 0.0..0.0;
-        for range in beats.clips(
-            self.beats,
-            seconds,
-            self.beats as f64 * FALLBACK_BEAT_SECONDS,
-        ) {
+        let fallback_seconds = self.beats as f64 * FALLBACK_BEAT_SECONDS;
+        for range in beats.clips(self.beats, seconds, fallback_seconds) {
             // A clip without a key belongs to the one before it.
-            let Some((mean, _)) = heard.listen(&range)?.filter(|(_, tonal)| *tonal >= TONAL) else {
+            let Some(ClipScores {
+                scores,
+                tonal: TONAL..,
+            }) = scorer.score(&range)?
+            else {
                 continue;
             };
-            let mut clip = Run {
-                start: range.start,
-                key: mean.best(),
-                mean: Mean::default(),
-            };
-            clip.mean.add(&mean.scores(), range.end - range.start);
-            Vec::push(&mut clips, clip);
-            match runs.last_mut() {
-                Some(run) if run.key == clip.key => run.mean.add(&mean.scores(), clip.mean.weight),
-                Some(&mut Run { key, .. }) => {
-                    runs.push(Run {
-                        start: self.change(heard, [&previous, &range], [key, clip.key])?,
-                        ..clip
-                    });
+            let length = range.end - range.start;
+            let mut clip = Run::new(range.start, best(&scores));
+            clip.mean.add(&scores, length);
+            located.clips.push(clip);
+            match located.runs.last_mut() {
+                Some(run) if run.key == clip.key => run.mean.add(&scores, length),
+                Some(run) => {
+                    let start = self.change(scorer, [&previous, &range], [run.key, clip.key])?;
+                    located.runs.push(Run { start, ..clip });
                 }
-                None => runs.push(clip),
+                None => located.runs.push(clip),
             }
             previous = range;
         }
-        Ok([clips, runs])
+        Ok(located)
     }
 
+    /// The time of the change between two clips.
     fn change(
         &self,
-        heard: &Heard,
+        scorer: &ClipScorer,
         clips: [&Range<f64>; 2],
         [old, new]: [Key; 2],
     ) -> Result<f64, Error> {
@@ -94,44 +94,61 @@ impl Locator {
         let reach = clips.iter().map(|clip| clip.end - clip.start).sum::<f64>() / 4.0;
         let centres = (1..).map(|slide| first + f64::from(slide) * SLIDE_SECONDS);
         for centre in centres.take_while(|&centre| centre < last) {
-            let scores = heard
-                .listen(&(centre - reach..centre + reach))?
-                .map(|(mean, _)| mean.scores());
-            if scores.is_some_and(|it| it[new.index()] - it[old.index()] >= self.ratio.ln()) {
-                return Ok(centre);
+            if let Some(window) = scorer.score(&(centre - reach..centre + reach))? {
+                let scores = scorer.calibration.log_probabilities(&window.scores);
+                if scores[new.index()] - scores[old.index()] >= self.ratio.ln() {
+                    return Ok(centre);
+                }
             }
         }
         Ok(last)
     }
 }
 
-/// All the frames of a piece, and who is to score them.
-pub(crate) struct Heard<'a> {
-    pub scorer: &'a dyn Scorer,
+/// What a [`Locator`] found.
+#[derive(Default)]
+pub(crate) struct Located {
+    pub clips: Vec<Run>,
+    pub runs: Vec<Run>,
+}
+
+/// Scores any stretch of a piece.
+pub(crate) struct ClipScorer<'a> {
+    pub model: &'a CheckedModel,
+    pub calibration: Calibration,
     pub frames: &'a Frames,
-    /// From the first hearing, which found each moment's tuning and how far it counts.
+    /// From the first pass, which found each moment's tuning and how far it counts.
     pub steps: &'a [Step],
 }
 
-impl Heard<'_> {
-    /// The scores of a stretch and its chance of being tonal, unless it is silent.
-    fn listen(&self, seconds: &Range<f64>) -> Result<Option<(Mean, f32)>, Error> {
-        let window = self
-            .frames
-            .window(self.frames.count_before(seconds.start)..self.frames.count_before(seconds.end));
-        let middle = f64::midpoint(seconds.start, seconds.end);
-        let step = self.steps.get(
-            self.steps
-                .partition_point(|step| step.start <= middle)
-                .saturating_sub(1),
-        );
-        let Some((window, step)) = window.zip(step) else {
+struct ClipScores {
+    scores: KeyScores,
+    tonal: f32,
+}
+
+impl ClipScorer<'_> {
+    /// `None` for a silent stretch.
+    fn score(&self, seconds: &Range<f64>) -> Result<Option<ClipScores>, Error> {
+        let frames = self.frames.within(seconds);
+        if frames.is_empty() {
             return Ok(None);
+        }
+        let middle = f64::midpoint(seconds.start, seconds.end);
+        let begun = self.steps.partition_point(|step| step.start <= middle);
+        let step = &self.steps[begun.saturating_sub(1)];
+        let scores = self
+            .model
+            .score(self.frames.view(frames), step.tuning_cents)?;
+        let tonal = scores.tonal.iter().sum::<f32>() / scores.tonal.len() as f32;
+        // A model that judges each step may find a rest in the middle of a clip keyless.
+        let most_tonal = if self.model.windows.judges_each_step() {
+            1.0
+        } else {
+            step.tonal
         };
-        let scores = self.scorer.score(window.values.view(), step.tuning_cents)?;
-        Ok(Some((
-            Mean::of(&scores.steps),
-            scores.tonal.min(step.tonal),
-        )))
+        Ok(Some(ClipScores {
+            scores: Mean::of(&scores.steps).scores(),
+            tonal: tonal.min(most_tonal),
+        }))
     }
 }

@@ -1,30 +1,51 @@
+//! The neural networks as models that score a window at a time.
+
 use ndarray::ArrayView2;
-use tonica_dsp::{PitchAxis, Transform};
-use tonica_models::{Model, Prediction};
+use tonica_dsp::Transform;
+use tonica_infer::{Network, Prediction, Spec};
 
-use crate::{
-    Error, profile,
-    scorer::{Scorer, Scores},
-};
+use crate::model::{KeyModel, ModelError, Scores};
 
-impl Scorer for Model {
-    fn transform(&self) -> Transform {
-        self.spec().front_end.transform
-    }
+/// Gives a network's scores before its temperature, which the detector applies with the rest of the calibration.
+#[derive(Debug)]
+pub(crate) struct Uncalibrated<N>(pub N);
 
-    fn axis(&self) -> PitchAxis {
-        Model::axis(self)
-    }
+/// A network on slices and one on candle have the same methods.
+macro_rules! impl_key_model {
+    ($network:ty) => {
+        impl KeyModel for Uncalibrated<$network> {
+            fn transform(&self) -> Transform {
+                self.0.spec().front_end.transform
+            }
 
-    fn window_seconds(&self) -> f64 {
-        self.spec().architecture.window_seconds()
-    }
+            fn window_seconds(&self) -> f64 {
+                self.0.spec().architecture.window_seconds()
+            }
 
-    fn score(&self, frames: ArrayView2<f32>, tuning_cents: f32) -> Result<Scores, Error> {
-        let Prediction { steps, tonal, .. } = self.predict(frames, tuning_cents)?;
-        // The published networks have no output for "no key".
-        let tonal =
-            tonal.unwrap_or_else(|| profile::tonal_chance(frames, self.axis(), tuning_cents));
-        Ok(Scores { steps, tonal })
-    }
+            fn judges_each_step(&self) -> bool {
+                self.0.spec().judges_each_step()
+            }
+
+            fn score(&self, frames: ArrayView2<f32>, cents: f32) -> Result<Scores, ModelError> {
+                Ok(scores(self.0.predict(frames, cents)?, self.0.spec()))
+            }
+        }
+    };
+}
+
+impl_key_model!(Network);
+#[cfg(feature = "neural")]
+impl_key_model!(tonica_models::Model);
+
+fn scores(prediction: Prediction, spec: &Spec) -> Scores {
+    let tonal = if spec.judges_each_step() {
+        prediction.tonal_steps
+    } else {
+        Vec::from_iter(prediction.tonal)
+    };
+    let steps = prediction
+        .steps
+        .iter()
+        .map(|step| step.map(|score| score * spec.temperature));
+    Scores::new(steps.collect()).with_tonal(tonal)
 }

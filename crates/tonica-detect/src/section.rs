@@ -1,8 +1,10 @@
+use std::ops::Range;
+
 use tonica_key::{Key, Segment};
 
-use crate::{Step, scorer::Mean};
+use crate::{extractor::Clock, mean::Mean, verdict::Calibration};
 
-/// A stretch that was heard in one key.
+/// A stretch that was heard in one key: a [`Segment`] with a confidence.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Section {
@@ -17,50 +19,58 @@ pub struct Section {
 }
 
 impl From<Section> for Segment {
-    fn from(
-        Section {
-            start, end, key, ..
-        }: Section,
-    ) -> Self {
-        Self { start, end, key }
+    fn from(section: Section) -> Self {
+        Self {
+            start: section.start,
+            end: section.end,
+            key: section.key,
+        }
     }
 }
 
 /// A section whose end is not known yet.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Run {
+    /// In seconds from the first sound.
     pub start: f64,
     pub key: Key,
     pub mean: Mean,
 }
 
 impl Run {
-    /// Adds a step to the last of the `runs`, or begins a new one if that is in another key.
-    pub fn extend(runs: &mut Vec<Self>, step: &Step, key: Key) {
-        if runs.last().is_none_or(|run| run.key != key) {
-            runs.push(Self {
-                start: step.start,
-                key,
-                mean: Mean::default(),
-            });
+    pub fn new(start: f64, key: Key) -> Self {
+        Self {
+            start,
+            key,
+            mean: Mean::default(),
         }
-        runs.last_mut()
-            .into_iter()
-            .for_each(|run| run.mean.add(&step.scores, step.weight()));
     }
 
-    /// Sections that follow each other without a gap from `start` to `end`. `clock` converts the runs' times.
-    pub fn sections(
-        runs: &[Self],
-        [start, end]: [f64; 2],
-        clock: impl Fn(f64) -> f64,
-    ) -> Vec<Section> {
-        let section = |(index, run): (usize, &Self)| Section {
-            start: if index == 0 { start } else { clock(run.start) },
-            end: runs.get(index + 1).map_or(end, |next| clock(next.start)),
-            key: run.key,
-            confidence: run.mean.probabilities()[run.key.index()],
-        };
-        runs.iter().enumerate().map(section).collect()
+    pub fn section(&self, seconds: Range<f64>, calibration: &Calibration) -> Section {
+        Section {
+            start: seconds.start,
+            end: seconds.end,
+            key: self.key,
+            confidence: calibration.section_confidence(&self.mean, self.key),
+        }
     }
+}
+
+/// Sections that follow each other without a gap, and fill these `seconds` of the clock.
+pub(crate) fn sections(
+    runs: &[Run],
+    seconds: Range<f64>,
+    clock: Clock,
+    calibration: &Calibration,
+) -> Vec<Section> {
+    let mut sections = Vec::with_capacity(runs.len());
+    let mut start = seconds.start;
+    for (index, run) in runs.iter().enumerate() {
+        let end = runs
+            .get(index + 1)
+            .map_or(seconds.end, |next| clock.time(next.start));
+        sections.push(run.section(start..end, calibration));
+        start = end;
+    }
+    sections
 }

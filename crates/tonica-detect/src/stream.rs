@@ -1,113 +1,180 @@
 use tonica_dsp::BeatTracker;
 
 use crate::{
-    Detector, Error, Estimate, Step,
-    ear::{BLOCK, Ear},
-    evidence::Evidence,
-    gate::Gate,
-    locator::Heard,
-    section::Run,
+    checked_model::CheckedModel,
+    error::Error,
+    estimate::Estimate,
+    frames::{FrameInfo, Frames},
+    input::Input,
+    locator::{ClipScorer, Locator},
+    pipeline::{Lookahead, Pipeline, Receiver, fade_beside_loudest},
+    section::sections,
+    step::Step,
+    timeline::{KeyDecoder, settle_tuning},
+    verdict::{Calibration, NoKey, why_no_key},
 };
 
-/// A detection in progress, from [`Detector::stream`].
-///
-/// The estimate is the same however the audio is cut into chunks. Memory grows by about 150 bytes for each
-/// second of audio. With a [`Locator`](crate::Locator) the frames are kept too, which is up to 5 kB more.
-#[derive(Debug)]
-pub struct Stream<'a> {
-    /// The rate of the next samples.
-    pub(crate) sample_rate: u32,
-    detector: &'a Detector,
-    ear: Ear,
-    gate: Gate,
-    /// How many of the ear's frames have been scored.
-    scored: usize,
-    evidence: Evidence<'a>,
-    beats: Option<BeatTracker>,
+/// What an estimate is to hold.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct StreamOptions {
+    pub locator: Option<Locator>,
+    pub keeps_steps: bool,
 }
 
-impl<'a> Stream<'a> {
-    pub(crate) fn new(detector: &'a Detector, sample_rate: u32) -> Result<Self, Error> {
-        let ear = Ear::new(detector.scorer.as_ref(), sample_rate)?;
-        let evidence = Evidence::new(detector.scorer.as_ref(), ear.hop_seconds);
-        let beats = detector.locator.map(|_| BeatTracker::new());
-        Ok(Self {
-            sample_rate,
-            detector,
-            ear,
-            gate: Gate::new(detector.scorer.as_ref(), sample_rate)?,
-            scored: 0,
-            evidence,
-            beats,
-        })
+/// A detection in progress, from [`Detector::stream`](crate::Detector::stream). It borrows nothing, and can
+/// be moved to another thread.
+///
+/// The estimate is the same however the audio is cut into chunks. Memory grows by about 150 bytes for each
+/// second of audio. With a [`Locator`] the frames are kept too, which is up to 5 kB more.
+#[derive(Debug)]
+pub struct Stream {
+    model: CheckedModel,
+    calibration: Calibration,
+    keeps_steps: bool,
+    input: Input,
+    pipeline: Pipeline,
+    kept: Kept,
+}
+
+/// What is kept until the audio ends.
+#[derive(Debug)]
+struct Kept {
+    decoder: KeyDecoder,
+    for_locator: Option<LocatorInput>,
+}
+
+#[derive(Debug)]
+struct LocatorInput {
+    locator: Locator,
+    beats: BeatTracker,
+    frames: Frames,
+}
+
+impl Receiver for Kept {
+    fn step(&mut self, step: Step) {
+        self.decoder.push(step);
     }
 
-    /// Takes more mono samples, at any level. Those that are not finite count as silence.
-    pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
-        let length =
-            (self.detector.scorer.window_seconds() / self.ear.hop_seconds).round() as usize;
-        for block in samples.chunks(BLOCK) {
-            let heard = self.ear.push(block, self.sample_rate)?;
-            self.gate.push(&heard, self.sample_rate)?;
-            self.beats
-                .iter_mut()
-                .try_for_each(|beats| beats.push(&heard, self.sample_rate))?;
-            // A window is scored once half of another follows it, so the last one is never a scrap.
-            while 2 * (self.ear.frames.len() - self.scored) > 3 * length {
-                let window = self.ear.frames.window(self.scored..self.scored + length);
-                window
-                    .iter()
-                    .try_for_each(|window| self.evidence.add(window))?;
-                match self.beats {
-                    Some(_) => self.scored += length,
-                    None => self.ear.frames.forget(length),
-                }
-            }
+    fn samples(&mut self, samples: &[f32], sample_rate: u32) -> Result<(), Error> {
+        if let Some(input) = &mut self.for_locator {
+            input.beats.push(samples, sample_rate)?;
         }
         Ok(())
     }
 
-    /// Ends the audio and gives the estimate for all of it.
-    pub fn finish(mut self) -> Result<Estimate, Error> {
-        let (clock, sounding) = (self.ear.clock(), self.ear.sounding());
-        let (duration, frames) = (clock(sounding), self.ear.finish());
-        frames
-            .window(self.scored..frames.len())
-            .iter()
-            .try_for_each(|window| self.evidence.add(window))?;
-
-        let verdict = self.evidence.verdict();
-        let reason = verdict.why_no_key(sounding, duration, self.gate);
-        let mut estimate = Estimate::new(
-            verdict.probabilities,
-            reason,
-            verdict.tuning_cents,
-            duration,
-        );
-        if self.detector.keeps_steps {
-            estimate.steps = verdict
-                .steps
-                .iter()
-                .map(|&step| Step {
-                    start: clock(step.start),
-                    ..step
-                })
-                .collect();
+    fn frame(&mut self, info: FrameInfo, bins: &[f32]) {
+        if let Some(input) = &mut self.for_locator {
+            input.frames.push(info, bins);
         }
-        if reason.is_none() {
-            estimate.segments = Run::sections(&verdict.runs, [0.0, duration], &clock);
-            if let Some((locator, beats)) = self.detector.locator.zip(self.beats) {
-                let scorer = self.detector.scorer.as_ref();
-                let heard = Heard {
-                    scorer,
-                    frames: &frames,
-                    steps: &verdict.steps,
-                };
-                let found = locator.locate(&heard, &beats.finish(), sounding)?;
-                if !found[0].is_empty() {
-                    [estimate.clips, estimate.segments] =
-                        found.map(|runs| Run::sections(&runs, [0.0, duration], &clock));
-                }
+    }
+}
+
+impl Stream {
+    pub(crate) fn new(
+        model: &CheckedModel,
+        calibration: Calibration,
+        options: StreamOptions,
+        sample_rate: u32,
+        channels: usize,
+    ) -> Result<Self, Error> {
+        let pipeline = Pipeline::new(model, Lookahead::Long, sample_rate)?;
+        let for_locator = options.locator.map(|locator| LocatorInput {
+            locator,
+            beats: BeatTracker::new(),
+            frames: Frames::with_capacity(model.axis.bins(), 0),
+        });
+        Ok(Self {
+            model: model.clone(),
+            calibration,
+            keeps_steps: options.keeps_steps,
+            input: Input::new(sample_rate, channels)?,
+            pipeline,
+            kept: Kept {
+                decoder: KeyDecoder::new(calibration, 0.0),
+                for_locator,
+            },
+        })
+    }
+
+    /// Takes more samples, at any level. Those that are not finite count as silence. Channels are
+    /// interleaved, and a chunk may end between two of them.
+    pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
+        self.input.mix_floats(samples, |mono, rate| {
+            self.pipeline.push(mono, rate, &mut self.kept)
+        })
+    }
+
+    /// As [`Self::push`], for 16-bit samples.
+    pub fn push_i16(&mut self, samples: &[i16]) -> Result<(), Error> {
+        self.input.mix(samples, |mono, rate| {
+            self.pipeline.push(mono, rate, &mut self.kept)
+        })
+    }
+
+    /// Takes a decoder's samples, whose rate can change where files were joined.
+    #[cfg(feature = "decoders")]
+    pub(crate) fn push_mono(&mut self, samples: &[f32], sample_rate: u32) -> Result<(), Error> {
+        self.pipeline.push(samples, sample_rate, &mut self.kept)
+    }
+
+    /// Ends the audio and gives the estimate for all of it.
+    pub fn finish(self) -> Result<Estimate, Error> {
+        self.finish_from(0.0)
+    }
+
+    /// As [`Self::finish`], for audio that began `start` seconds into a file.
+    pub(crate) fn finish_from(mut self, start: f64) -> Result<Estimate, Error> {
+        let sounding = self.pipeline.sounding();
+        let duration = self.pipeline.clock().time(sounding);
+        let clock = self.pipeline.clock().later_by(start);
+        let passes_gate = self.pipeline.finish(&mut self.kept)?;
+
+        let Kept {
+            mut decoder,
+            for_locator,
+        } = self.kept;
+        if !self.model.windows.judges_each_step() {
+            fade_beside_loudest(decoder.open_steps_mut());
+        }
+        let tuning_cents = settle_tuning(decoder.open_steps_mut());
+        decoder.decode();
+        let steps = decoder.open_steps();
+
+        let calibration = self.calibration;
+        let reason =
+            why_no_key(steps, sounding, duration).or((!passes_gate).then_some(NoKey::Unpitched));
+        let mut estimate = Estimate::new(&calibration.verdict(steps, decoder.open_path()), reason);
+        estimate.start = start;
+        estimate.duration = duration;
+        if self.keeps_steps {
+            let for_caller = |step: &Step| Step {
+                start: clock.time(step.start),
+                scores: calibration.log_probabilities(&step.scores),
+                ..*step
+            };
+            estimate.steps = steps.iter().map(for_caller).collect();
+        }
+        if reason.is_some() {
+            return Ok(estimate);
+        }
+
+        let seconds = start..clock.time(sounding);
+        let sections = |runs: &[_]| sections(runs, seconds.clone(), clock, &calibration);
+        estimate.tuning_cents = tuning_cents;
+        estimate.segments = sections(&decoder.runs());
+        if let Some(input) = for_locator {
+            let scorer = ClipScorer {
+                model: &self.model,
+                calibration,
+                frames: &input.frames,
+                steps,
+            };
+            let located = input
+                .locator
+                .locate(&scorer, &input.beats.finish(), sounding)?;
+            if !located.clips.is_empty() {
+                estimate.clips = sections(&located.clips);
+                estimate.segments = sections(&located.runs);
             }
         }
         Ok(estimate)

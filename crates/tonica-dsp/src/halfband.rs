@@ -61,6 +61,13 @@ impl Halfband {
         2 * self.taps.len()
     }
 
+    /// Makes room for this many input samples between two calls of [`Self::drain_into`].
+    pub fn reserve(&mut self, samples: usize) {
+        let each = samples / 2 + self.lookahead() + 2 * TILE;
+        self.even.reserve(each);
+        self.odd.reserve(each);
+    }
+
     /// Takes input, to be filtered by the next [`Self::drain_into`].
     #[inline(always)]
     pub fn accept<S: Simd>(&mut self, simd: S, mut samples: &[f32]) {

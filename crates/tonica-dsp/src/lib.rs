@@ -21,7 +21,7 @@ mod window;
 
 pub use axis::PitchAxis;
 pub use beats::{BeatTracker, Beats};
-pub use chroma::chroma;
+pub use chroma::{chroma, frame_chroma};
 pub use cqt::{Cqt, CqtBuilder, CqtParams, CqtStream, Scaling};
 pub use error::Error;
 pub use hpcp::{Hpcp, HpcpBuilder, HpcpParams, HpcpStream, Normalisation};
@@ -30,8 +30,11 @@ pub use ndarray;
 pub use peaks::{Peak, PeakFinder};
 pub use pitch_shift::pitch_shift;
 pub use resample::resample;
-pub use spectrum::{keep_peaks, log_compress, log_compress_locally, typical_magnitude};
+pub use spectrum::{
+    PeakKeeper, keep_peaks, log_compress, log_compress_frame, log_compress_locally, mean_root,
+    typical_magnitude,
+};
 pub use stft::{Spectrogram, Stft, StftBuilder, StftParams, StftStream};
 pub use transform::{Transform, TransformStream};
-pub use tuning::{TuningEstimator, estimate_tuning};
+pub use tuning::{TuningEstimator, TuningVotes, estimate_tuning};
 pub use window::Window;

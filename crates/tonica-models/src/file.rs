@@ -1,33 +1,17 @@
-//! Safetensors files with a header of tonica's: their kind, format version, checksum and settings.
+//! Files of candle's tensors.
 
 use std::{
-    collections::HashMap,
-    fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::Path,
 };
 
+use atomic_write_file::AtomicWriteFile;
 use candle_core::{Device, safetensors::Load};
 use safetensors::SafeTensors;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use xxhash_rust::xxh3::Xxh3;
+use serde::{Serialize, de::DeserializeOwned};
+use tonica_infer::{Error, file::Format};
 
-use crate::{Error, Weights};
-
-/// The one metadata entry. With several, their order would differ between two writes of the same model.
-const ENTRY: &str = "tonica";
-const LIMIT_MIB: u64 = 1024;
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    kind: String,
-    version: u32,
-    /// XXH3 of the settings' text and the tensors' bytes in order of name, in hexadecimal.
-    #[serde(default)]
-    checksum: String,
-    #[serde(default)]
-    settings: String,
-}
+use crate::Weights;
 
 /// A kind of file that holds tensors and settings, such as a model or a training checkpoint.
 #[derive(Debug, Clone, Copy)]
@@ -46,120 +30,46 @@ impl TensorFile {
         settings: &impl Serialize,
         tensors: &Weights,
     ) -> Result<(), Error> {
-        let write = || -> io::Result<()> {
-            let settings = serde_json::to_string(settings)?;
-            let checksum = checksum(&settings, tensors);
-            let header = Header {
-                kind: self.kind.into(),
-                version: self.version,
-                checksum,
-                settings,
-            };
-            let metadata = HashMap::from([(ENTRY.to_owned(), serde_json::to_string(&header)?)]);
-            let bytes =
-                safetensors::serialize(tensors, Some(metadata)).map_err(io::Error::other)?;
-            let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-            file.write_all(&bytes)?;
-            file.commit()
-        };
-        write().map_err(|cause| Error::Io {
-            path: path.to_owned(),
-            cause,
-        })
+        write(self.format(), path, settings, tensors)
     }
 
     /// Reads a file's settings and tensors, and checks that they are as they were written.
     pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, Weights), Error> {
-        let failed = |cause| Error::Io {
-            path: path.to_owned(),
-            cause,
-        };
-        let file = File::open(path).map_err(failed)?;
-        let len = file.metadata().map_err(failed)?.len();
-        if len > LIMIT_MIB << 20 {
-            return Err(Error::TooLarge {
-                path: path.to_owned(),
-                kind: self.kind,
-                limit_mib: LIMIT_MIB,
-            });
-        }
-        let mut bytes = Vec::new();
-        file.take(len).read_to_end(&mut bytes).map_err(failed)?;
-        self.decode(path, &bytes)
+        let bytes = self.format().read(path)?;
+        let (settings, tensors) = self.format().decode(path, &bytes)?;
+        Ok((settings, load_tensors(path, &tensors)?))
     }
 
-    pub(crate) fn decode<T: DeserializeOwned>(
-        &self,
-        path: &Path,
-        bytes: &[u8],
-    ) -> Result<(T, Weights), Error> {
-        let foreign = || Error::Foreign {
-            path: path.to_owned(),
-            kind: self.kind,
-        };
-        let damaged = |cause: &dyn ToString| Error::Damaged {
-            path: path.to_owned(),
-            cause: cause.to_string(),
-        };
-        // After the header's length, every file of ours starts the same way, however much of it is left.
-        let ours = format!("{{\"__metadata__\":{{\"{ENTRY}\":");
-        let starts_as_ours = bytes
-            .get(8..)
-            .is_some_and(|rest| rest.starts_with(ours.as_bytes()));
-        let unreadable = |cause| {
-            if starts_as_ours {
-                damaged(&cause)
-            } else {
-                foreign()
-            }
-        };
-
-        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let header = metadata
-            .metadata()
-            .as_ref()
-            .and_then(|entries| entries.get(ENTRY))
-            .ok_or_else(foreign)?;
-        let header: Header = serde_json::from_str(header).map_err(|cause| damaged(&cause))?;
-        if header.kind != self.kind {
-            return Err(foreign());
-        }
-        if header.version > self.version {
-            return Err(Error::Newer {
-                path: path.to_owned(),
-                found: header.version,
-                supported: self.version,
-            });
-        }
-
-        let tensors: Weights = SafeTensors::deserialize(bytes)
-            .map_err(unreadable)?
-            .iter()
-            .map(|(name, view)| {
-                Ok((
-                    name.to_owned(),
-                    view.load(&Device::Cpu).map_err(|cause| damaged(&cause))?,
-                ))
-            })
-            .collect::<Result<_, Error>>()?;
-        if checksum(&header.settings, &tensors) != header.checksum {
-            return Err(damaged(&"its checksum does not match"));
-        }
-        // Settings that are intact and still not understood come from a later release.
-        let settings =
-            serde_json::from_str(&header.settings).map_err(|cause| Error::Unsupported {
-                path: path.to_owned(),
-                cause: cause.to_string(),
-            })?;
-        Ok((settings, tensors))
+    fn format(&self) -> Format {
+        Format::new(self.kind, self.version)
     }
 }
 
-pub(crate) fn checksum(settings: &str, tensors: &Weights) -> String {
-    let mut hasher = Xxh3::new();
-    hasher.update(settings.as_bytes());
-    tensors
-        .values()
-        .for_each(|tensor| hasher.update(&safetensors::View::data(tensor)));
-    format!("{:016x}", hasher.digest())
+pub(crate) fn write(
+    format: Format,
+    path: &Path,
+    settings: &impl Serialize,
+    tensors: &Weights,
+) -> Result<(), Error> {
+    let write = || -> io::Result<()> {
+        let bytes = format.encode(settings, tensors)?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(&bytes)?;
+        file.commit()
+    };
+    write().map_err(|cause| Error::Io {
+        path: path.to_owned(),
+        cause,
+    })
+}
+
+pub(crate) fn load_tensors(path: &Path, tensors: &SafeTensors) -> Result<Weights, Error> {
+    let mut weights = Weights::new();
+    for (name, view) in tensors.iter() {
+        let tensor = view
+            .load(&Device::Cpu)
+            .map_err(|cause| Error::damaged(path, &cause))?;
+        weights.insert(name.to_owned(), tensor);
+    }
+    Ok(weights)
 }

@@ -1,50 +1,15 @@
-use std::{
-    hint::black_box,
-    path::Path,
-    sync::{Arc, Once},
-};
+use std::{borrow::Cow, path::Path, sync::Arc};
 
-use candle_core::{Device, Tensor};
+use candle_core::{DType, Device, Tensor};
 use ndarray::ArrayView2;
-use serde::{Deserialize, Serialize};
 use tonica_dsp::PitchAxis;
-use tonica_key::Key;
+use tonica_infer::{Builtin, Error, ModelFile, Prediction, Spec, check_frames, file::checksum};
 
 use crate::{
-    Architecture, Builtin, Error, FrontEnd, TensorFile, Weights, error::check_range,
-    file::checksum, networks::Network, weights::Source,
+    Weights, file,
+    networks::{self, Network},
+    weights::WeightSource,
 };
-
-const FILE: TensorFile = TensorFile {
-    kind: "model",
-    version: 1,
-};
-
-/// Everything about a model but its weights.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Spec {
-    /// The network.
-    pub architecture: Architecture,
-    /// Its input.
-    pub front_end: FrontEnd,
-    /// Key scores are divided by this, so that their softmax is the chance of being right.
-    pub temperature: f32,
-}
-
-/// What a model makes of a stretch of audio.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Prediction {
-    /// Log-probabilities by [`Key::index`], up to a constant.
-    pub keys: [f32; Key::COUNT],
-    /// The same for steps that are evenly spread over the stretch. Their mean is `keys`.
-    pub steps: Vec<[f32; Key::COUNT]>,
-    /// The chance that there is a key at all, if the model tells that.
-    pub tonal: Option<f32>,
-    /// That chance for each of the `steps`. It is empty if the model does not tell it.
-    pub tonal_steps: Vec<f32>,
-}
 
 /// A network with its weights and front end. Clones share the weights.
 #[derive(Debug, Clone)]
@@ -56,48 +21,59 @@ pub struct Model {
 }
 
 impl Model {
-    /// One of the trained models that are part of this crate.
+    /// One of the trained models that are part of tonica.
     pub fn builtin(model: Builtin) -> Result<Self, Error> {
-        let path = Path::new(model.name());
-        Self::stored(path, FILE.decode(path, model.file())?)
+        Self::from_file(&ModelFile::builtin(model)?)
     }
 
     /// The [built-in model](Builtin::named) of this name, or else the model file at this path.
     pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
-        name.as_ref()
-            .to_str()
-            .and_then(Builtin::named)
-            .map_or_else(|| Self::load(&name), Self::builtin)
+        Self::from_file(&ModelFile::open(name)?)
     }
 
     /// Reads a model file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::stored(path.as_ref(), FILE.read(path.as_ref())?)
+        Self::from_file(&ModelFile::read(path)?)
+    }
+
+    /// The model in the bytes of a model file.
+    pub fn from_bytes<'a>(bytes: impl Into<Cow<'a, [u8]>>) -> Result<Self, Error> {
+        Self::from_file(&ModelFile::from_bytes(bytes))
+    }
+
+    /// The model in a file that has been read.
+    pub fn from_file(file: &ModelFile) -> Result<Self, Error> {
+        let (spec, tensors) = file.decode()?;
+        let weights = file::load_tensors(file.path(), &tensors)?;
+        Self::new(spec, weights).map_err(|cause| Error::damaged(file.path(), &cause))
     }
 
     /// Writes a model file. If that fails or is interrupted, an earlier file of the same name stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        FILE.write(path.as_ref(), &self.spec, &self.weights)
+        file::write(ModelFile::FORMAT, path.as_ref(), &self.spec, &self.weights)
+    }
+
+    /// A copy that runs without candle. It fails unless the architecture is `equivariant`.
+    pub fn to_network(&self) -> Result<tonica_infer::Network, Error> {
+        tonica_infer::Network::new(self.spec.clone(), |name, _| {
+            let values = self.weights[name].flatten_all()?.to_dtype(DType::F32)?;
+            Ok(values.to_vec1()?)
+        })
     }
 
     /// An untrained model. The same seed gives the same weights.
     pub fn random(spec: Spec, seed: u64) -> Result<Self, Error> {
         let mut weights = Weights::new();
-        spec.architecture.build(
-            spec.front_end.axis()?,
-            &mut Source::random(seed, &mut weights),
-        )?;
+        let mut source = WeightSource::random(seed, &mut weights);
+        networks::build(&spec.architecture, spec.axis()?, &mut source)?;
         Self::new(spec, weights)
     }
 
     /// A model on the given weights, and on their device. If they are variables, it can be trained.
     pub fn new(spec: Spec, weights: Weights) -> Result<Self, Error> {
-        keep_freed_pages();
-        let axis = spec.front_end.axis()?;
-        check_range("temperature", spec.temperature, 0.01, 100.0)?;
-        let network = spec
-            .architecture
-            .build(axis, &mut Source::Given(&weights))?;
+        let axis = spec.axis()?;
+        let network =
+            networks::build(&spec.architecture, axis, &mut WeightSource::Given(&weights))?;
         Ok(Self {
             spec,
             axis,
@@ -159,35 +135,22 @@ impl Model {
 
     /// Scores one clip's [features](FrontEnd::features), of shape `(frames, bins)`.
     pub fn classify(&self, features: ArrayView2<f32>) -> Result<Prediction, Error> {
-        let (frames, bins) = self.check_shape(features)?;
+        check_frames(features, self.axis)?;
+        let (frames, bins) = features.dim();
         let features = features.as_standard_layout();
         let features = Tensor::from_slice(
             features.as_slice().unwrap_or_default(),
             (1, frames, bins),
             self.device(),
         )?;
-        let steps = self.forward(&features)?.squeeze(0)?;
-        let mean: Vec<f32> = steps.mean(0)?.to_vec1()?;
-        let keys =
-            |scores: &Vec<f32>| std::array::from_fn(|index| scores[index] / self.spec.temperature);
-        let tonal = |scores: &Vec<f32>| {
-            scores
-                .get(Key::COUNT)
-                .map(|odds| 1.0 / (1.0 + (-odds).exp()))
-        };
-        let steps: Vec<Vec<f32>> = steps.to_vec2()?;
-        Ok(Prediction {
-            keys: keys(&mean),
-            steps: steps.iter().map(keys).collect(),
-            tonal: tonal(&mean),
-            tonal_steps: steps.iter().filter_map(tonal).collect(),
-        })
+        let outputs: Vec<Vec<f32>> = self.forward(&features)?.squeeze(0)?.to_vec2()?;
+        Ok(Prediction::from_outputs(&outputs, self.spec.temperature))
     }
 
     /// Scores frames of shape `(frames, bins)` from the front end's transform, of music that lies
     /// `tuning_cents` from A = 440 Hz.
     pub fn predict(&self, frames: ArrayView2<f32>, tuning_cents: f32) -> Result<Prediction, Error> {
-        self.check_shape(frames)?;
+        check_frames(frames, self.axis)?;
         self.classify(self.spec.front_end.features(frames, tuning_cents).view())
     }
 
@@ -195,30 +158,4 @@ impl Model {
     pub fn fingerprint(&self) -> String {
         checksum("", &self.weights)
     }
-
-    fn check_shape(&self, values: ArrayView2<f32>) -> Result<(usize, usize), Error> {
-        let ((frames, bins), expected) = (values.dim(), self.axis.bins());
-        if frames == 0 || bins != expected {
-            return Err(Error::Frames {
-                expected,
-                frames,
-                bins,
-            });
-        }
-        Ok((frames, bins))
-    }
-
-    fn stored(path: &Path, (spec, weights): (Spec, Weights)) -> Result<Self, Error> {
-        Self::new(spec, weights).map_err(|cause| Error::Damaged {
-            path: path.to_owned(),
-            cause: cause.to_string(),
-        })
-    }
-}
-
-/// glibc hands freed tensors back to the system, and faults their pages in again for the next window, until it
-/// has seen a larger block freed. The block is never touched, so it takes no memory.
-fn keep_freed_pages() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| drop(black_box(Vec::<u8>::with_capacity(31 << 20))));
 }

@@ -13,13 +13,13 @@ use crate::{
 pub type Weights = BTreeMap<String, Tensor>;
 
 /// Where a network that is being built gets its weights, so that its layout is written only once.
-pub(crate) enum Source<'a> {
+pub(crate) enum WeightSource<'a> {
     Given(&'a Weights),
     /// candle's CPU generator cannot be seeded, so the weights come from this one and are collected.
     Random(Box<ChaCha8Rng>, &'a mut Weights),
 }
 
-impl<'a> Source<'a> {
+impl<'a> WeightSource<'a> {
     pub fn random(seed: u64, collected: &'a mut Weights) -> Self {
         Self::Random(Box::new(ChaCha8Rng::seed_from_u64(seed)), collected)
     }

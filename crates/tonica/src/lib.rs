@@ -19,8 +19,9 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
-//! | `neural` (default) | `Detector` with the embedded networks, and `models`. It compiles candle |
-//! | `detect` | `Detector` with the `profile` model |
+//! | `detect` (default) | `Detector` with the default network, for files and samples, and `infer` |
+//! | `detect-samples` | The same without the decoders, for samples alone |
+//! | `neural` | The published models too, and `models`. It compiles candle |
 //! | `mirex` (default) | Scores against labels |
 //! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
 //! | `library` | Folders and playlists; records as text, JSON and CSV; a results file that stays current |
@@ -33,12 +34,14 @@
 pub use tonica_audio as audio;
 #[cfg(feature = "data")]
 pub use tonica_data as data;
-#[cfg(feature = "detect")]
-pub use tonica_detect::{self as detect, Detector, Error, Estimate, Live, NoKey, Section};
+#[cfg(feature = "detect-samples")]
+pub use tonica_detect::{self as detect, Detector, Error, Estimate, Live, NoKey, Section, Stream};
 #[cfg(feature = "dsp")]
 pub use tonica_dsp as dsp;
 #[cfg(feature = "eval")]
 pub use tonica_eval as eval;
+#[cfg(feature = "detect-samples")]
+pub use tonica_infer as infer;
 pub use tonica_key::{self as key, Key, Mode, Notation, PitchClass, Segment};
 #[cfg(feature = "library")]
 pub use tonica_library as library;

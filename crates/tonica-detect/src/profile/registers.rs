@@ -1,10 +1,28 @@
 use ndarray::{Array1, Array2, ArrayView2, aview1};
-use tonica_dsp::{PitchAxis, chroma};
+use tonica_dsp::{PitchAxis, chroma, frame_chroma};
 use tonica_key::PitchClass;
 
 /// The MIDI notes at which each register starts to count, counts in full, starts to fade and ends.
 const BASS: [f64; 4] = [23.0, 29.0, 42.0, 54.0];
 const TREBLE: [f64; 4] = [42.0, 54.0, 87.0, 111.0];
+
+/// How far a pitch counts in a register, from 0 to 1.
+fn share([start, full, fading, end]: [f64; 4], pitch: f64) -> f32 {
+    let rising = (pitch - start) / (full - start);
+    let falling = (end - pitch) / (end - fading);
+    rising.min(falling).clamp(0.0, 1.0) as f32
+}
+
+/// How far the treble's chroma in one frame of spectral peaks is from flat.
+pub(super) fn treble_spread(peaks: &[f32], axis: PitchAxis, tuning_cents: f32) -> f32 {
+    let in_treble = |(bin, peak)| peak * share(TREBLE, axis.pitch(bin));
+    let treble = frame_chroma(peaks.iter().enumerate().map(in_treble), axis, tuning_cents);
+    Registers {
+        bass: [0.0; 12],
+        treble,
+    }
+    .spread()
+}
 
 /// A weight for each of the 12 pitch classes, in the bass and above it. They are kept apart because the
 /// bass dwells on the tonic, while the third and the scale are heard higher up.
@@ -31,13 +49,9 @@ impl Registers {
         axis: PitchAxis,
         tuning_cents: f32,
     ) -> Vec<Self> {
-        let [bass, treble] = [BASS, TREBLE].map(|[start, full, fading, end]| {
-            let weights = Array1::from_shape_fn(axis.bins(), |bin| {
-                let pitch = axis.pitch(bin);
-                ((pitch - start) / (full - start))
-                    .min((end - pitch) / (end - fading))
-                    .clamp(0.0, 1.0) as f32
-            });
+        let [bass, treble] = [BASS, TREBLE].map(|register| {
+            let weights =
+                Array1::from_shape_fn(axis.bins(), |bin| share(register, axis.pitch(bin)));
             chroma((&peaks * &weights).view(), axis, tuning_cents)
         });
         let row =
@@ -80,14 +94,6 @@ impl Registers {
     /// How far it is from flat.
     pub(super) fn spread(&self) -> f32 {
         self.centred().dot(&self.centred()).sqrt()
-    }
-
-    pub(super) fn treble_spread(&self) -> f32 {
-        Self {
-            bass: [0.0; 12],
-            ..*self
-        }
-        .spread()
     }
 
     /// Bass and treble each sum to 0, and together have length 1.

@@ -1,9 +1,9 @@
 //! Whether there is a key to find. Noise has a flat chroma. Drums can have peaks, but not in octaves.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, aview1};
 use tonica_dsp::PitchAxis;
 
-use super::Registers;
+use super::registers::treble_spread;
 
 /// The spread of the treble chroma that noise reaches by chance in a single frame. It falls with the square
 /// root of the number of frames.
@@ -18,42 +18,124 @@ const PER_OCTAVE_CORRELATION: f32 = 2.5;
 const LOOP_MOST_HEIGHT: f32 = 0.22;
 const LOOP_LEAST_PERSISTENCE: f32 = 0.33;
 const LOOP_MOST_OCTAVE_CORRELATION: f32 = 0.15;
+/// The lowest octaves, where kick drums are. The treble is all above them.
+const BASS_OCTAVES: usize = 2;
+/// The mean height of each frame's highest bass peak from which there is a bass line.
+const BASS_LINE_HEIGHT: f32 = 1.5;
 
-/// The chance that peaks of shape `(frames, bins)`, whose mean chroma is `chroma`, are tonal music.
-pub(super) fn chance(peaks: ArrayView2<f32>, axis: PitchAxis, chroma: &Registers) -> f32 {
-    let trust = WITHOUT_OCTAVES + PER_OCTAVE_CORRELATION * octave_correlation(peaks, axis).max(0.0);
-    let flat = DRUM_SPREAD + CHANCE_SPREAD / (peaks.nrows() as f32).sqrt();
-    let odds = (trust * chroma.treble_spread() / flat).powi(4);
-    odds / (1.0 + odds)
+/// Sums over frames of spectral peaks, from which their tonality is judged. Adding allocates nothing.
+#[derive(Debug)]
+pub(crate) struct Tonality {
+    axis: PitchAxis,
+    /// For each bin.
+    peak_sums: Vec<f32>,
+    sums: Sums,
+    /// Working memory: one frame's treble less its mean.
+    centred: Vec<f32>,
 }
 
-/// A drum machine repeats one sample of noise, whose chance peaks never average out. Unlike notes, they are
-/// low, keep to their bins and have no octaves.
-pub(super) fn is_looped_noise(peaks: ArrayView2<f32>, axis: PitchAxis) -> bool {
-    let (treble, centred) = treble(peaks, axis);
-    let persistence =
-        centred.sum_axis(Axis(0)).pow2().sum() / peaks.nrows() as f32 / centred.pow2().sum();
-    treble
-        .pow2()
-        .mean()
-        .is_some_and(|mean| mean.sqrt() < LOOP_MOST_HEIGHT)
-        && persistence > LOOP_LEAST_PERSISTENCE
-        && octave_correlation(peaks, axis) < LOOP_MOST_OCTAVE_CORRELATION
+#[derive(Debug, Default)]
+struct Sums {
+    frames: f32,
+    highest_bass_peaks: f32,
+    treble_squares: f32,
+    centred_squares: f32,
+    /// Of each centred peak and the one an octave above it.
+    octave_products: f32,
 }
 
-/// The peaks above the two octaves of the bass, and the same less the mean of each frame.
-fn treble(mut peaks: ArrayView2<'_, f32>, axis: PitchAxis) -> (ArrayView2<'_, f32>, Array2<f32>) {
-    peaks.slice_axis_inplace(Axis(1), (2 * axis.bins_per_octave()..).into());
-    (
-        peaks,
-        &peaks - peaks.sum_axis(Axis(1)).insert_axis(Axis(1)) / peaks.ncols() as f32,
-    )
+impl Tonality {
+    /// For an axis of at least four octaves.
+    pub fn new(axis: PitchAxis) -> Self {
+        Self {
+            axis,
+            peak_sums: vec![0.0; axis.bins()],
+            sums: Sums::default(),
+            centred: Vec::with_capacity(axis.bins()),
+        }
+    }
+
+    /// Of peaks of shape `(frames, bins)`.
+    pub(super) fn of(peaks: &Array2<f32>, axis: PitchAxis) -> Self {
+        let mut tonality = Self::new(axis);
+        for frame in peaks.as_standard_layout().rows() {
+            tonality.add(frame.as_slice().unwrap_or_default());
+        }
+        tonality
+    }
+
+    pub fn add(&mut self, peaks: &[f32]) {
+        let (bass, treble) = peaks.split_at(self.bass_bins());
+        let mean = mean(treble);
+        self.centred.clear();
+        self.centred.extend(treble.iter().map(|peak| peak - mean));
+        let octave = self.axis.bins_per_octave();
+        let lower = &self.centred[..treble.len() - octave];
+        let upper = &self.centred[octave..];
+
+        self.sums.frames += 1.0;
+        self.sums.highest_bass_peaks += bass.iter().copied().fold(0.0, f32::max);
+        self.sums.treble_squares += dot(treble, treble);
+        self.sums.centred_squares += dot(&self.centred, &self.centred);
+        self.sums.octave_products += dot(lower, upper);
+        for (sum, peak) in self.peak_sums.iter_mut().zip(peaks) {
+            *sum += peak;
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.peak_sums.fill(0.0);
+        self.sums = Sums::default();
+    }
+
+    /// The chance that the frames are tonal music.
+    pub fn chance(&self, tuning_cents: f32) -> f32 {
+        if self.has_bass_line() {
+            return 1.0;
+        }
+        let frames = self.sums.frames;
+        let spread = treble_spread(&self.peak_sums, self.axis, tuning_cents) / frames;
+        let trust = WITHOUT_OCTAVES + PER_OCTAVE_CORRELATION * self.octave_correlation().max(0.0);
+        let flat = DRUM_SPREAD + CHANCE_SPREAD / frames.sqrt();
+        let odds = (trust * spread / flat).powi(4);
+        odds / (1.0 + odds)
+    }
+
+    /// A drum machine repeats one sample of noise, whose chance peaks never average out. Unlike notes, they are
+    /// low, keep to their bins and have no octaves.
+    pub fn is_looped_noise(&self) -> bool {
+        let treble_sums = &self.peak_sums[self.bass_bins()..];
+        let mean = mean(treble_sums);
+        let lasting: f32 = treble_sums.iter().map(|sum| (sum - mean).powi(2)).sum();
+        let persistence = lasting / self.sums.frames / self.sums.centred_squares;
+        let height =
+            (self.sums.treble_squares / self.sums.frames / treble_sums.len() as f32).sqrt();
+        height < LOOP_MOST_HEIGHT
+            && persistence > LOOP_LEAST_PERSISTENCE
+            && self.octave_correlation() < LOOP_MOST_OCTAVE_CORRELATION
+            && !self.has_bass_line()
+    }
+
+    /// A pure sub-bass leaves nothing in the treble. Its notes are held, and so stand far higher than the
+    /// broad peak of a kick drum or the chance peaks of a rumble.
+    fn has_bass_line(&self) -> bool {
+        self.sums.highest_bass_peaks > BASS_LINE_HEIGHT * self.sums.frames
+    }
+
+    /// How far the treble's peaks recur an octave higher in the same frame.
+    fn octave_correlation(&self) -> f32 {
+        self.sums.octave_products / self.sums.centred_squares.max(f32::MIN_POSITIVE)
+    }
+
+    fn bass_bins(&self) -> usize {
+        BASS_OCTAVES * self.axis.bins_per_octave()
+    }
 }
 
-/// How far the treble's peaks recur an octave higher in the same frame.
-fn octave_correlation(peaks: ArrayView2<f32>, axis: PitchAxis) -> f32 {
-    let (octave, (_, centred)) = (axis.bins_per_octave(), treble(peaks, axis));
-    let lower = centred.slice_axis(Axis(1), (..centred.ncols() - octave).into());
-    let upper = centred.slice_axis(Axis(1), (octave..).into());
-    (&lower * &upper).sum() / centred.pow2().sum().max(f32::MIN_POSITIVE)
+fn mean(values: &[f32]) -> f32 {
+    aview1(values).mean().unwrap_or(0.0)
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    aview1(a).dot(&aview1(b))
 }

@@ -58,6 +58,13 @@ impl Kernel {
         self.bands.len()
     }
 
+    /// Makes `scratch` large enough for this kernel.
+    pub fn reserve(&self, scratch: &mut Scratch) {
+        at_least(&mut scratch.packed, self.frame_len());
+        at_least(&mut scratch.spectrum, self.frame_len());
+        at_least(&mut scratch.fft, self.fft.get_outofplace_scratch_len());
+    }
+
     /// Adds the amplitudes of the frames `a` and `b` to the first and second half of `sums`.
     #[inline(always)]
     pub fn accumulate_pair<S: Simd>(

@@ -55,6 +55,13 @@ impl Octave {
         (self.window_start(0, self.subframes - 1) + self.kernel.frame_len() as i64 + 2) as usize
     }
 
+    /// Makes room for a pair of frames and this many input samples after them.
+    pub fn reserve(&mut self, samples: usize, scratch: &mut Scratch) {
+        let pair = 2 * self.hop.ceil() as usize + self.kernel.frame_len();
+        self.history.reserve(pair + (samples >> self.level));
+        self.kernel.reserve(scratch);
+    }
+
     pub fn accept(&mut self, samples: &[f32]) {
         self.history.extend_from_slice(samples);
     }

@@ -64,7 +64,7 @@ impl Cqt {
 
     /// Starts a transform that takes its input in chunks.
     pub fn stream(&self) -> CqtStream {
-        self.unused_stream.clone()
+        self.unused_stream.clone().reserved()
     }
 
     /// Transforms a whole clip into magnitudes of shape `(frames, bins)`.

@@ -10,7 +10,7 @@ use crate::{
 
 /// A constant-Q transform in progress, from [`Cqt::stream`](super::Cqt::stream).
 ///
-/// Its memory is bounded, and the frames are the same to the bit however the input is cut into chunks.
+/// It allocates nothing as it runs, and the frames are the same to the bit however the input is cut into chunks.
 #[derive(Clone)]
 pub struct CqtStream {
     simd_level: Level,
@@ -55,6 +55,20 @@ impl CqtStream {
             frames: [vec![0.0; bins], vec![0.0; bins]],
             scratch: Scratch::default(),
         }
+    }
+
+    /// Gives every buffer the most room that it will need.
+    pub(super) fn reserved(mut self) -> Self {
+        // The halvings run once a block has gathered, and another whole block can be what completes it.
+        let unfiltered = 2 * BLOCK;
+        for (level, halving) in self.halvings.iter_mut().enumerate() {
+            halving.reserve(unfiltered >> level);
+        }
+        for octave in &mut self.octaves {
+            octave.reserve(unfiltered + self.lookahead as usize, &mut self.scratch);
+        }
+        self.halved.reserve(unfiltered);
+        self
     }
 
     /// A frame is given out at most this many samples after the sample that it is centred on.

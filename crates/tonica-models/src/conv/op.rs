@@ -1,17 +1,20 @@
 //! Joins the CPU kernels to candle's automatic differentiation.
 
-use candle_core::{CpuStorage, CustomOp3, Device, Layout, Result, Shape, Tensor};
-use fearless_simd::{Level, dispatch};
+use candle_core::{CpuStorage, CustomOp3, Device, Layout, Result, Shape, Tensor, bail};
+use tonica_infer::conv::{Geometry, Options, Pass, backward, forward};
 
-use super::{
-    Options,
-    backward::{Pass, backward},
-    forward::forward,
-    geometry::Geometry,
-};
 use crate::storage::{values, with_values};
 
-impl CustomOp3 for Options {
+pub(super) fn geometry(input: &Shape, weight: &Shape, options: Options) -> Result<Geometry> {
+    match Geometry::new(input.dims4()?.into(), weight.dims4()?.into(), options) {
+        Some(geometry) => Ok(geometry),
+        None => bail!("a kernel of shape {weight:?} does not fit an image of shape {input:?}"),
+    }
+}
+
+pub(super) struct ConvOp(pub Options);
+
+impl CustomOp3 for ConvOp {
     fn name(&self) -> &'static str {
         "tonica-conv"
     }
@@ -25,13 +28,13 @@ impl CustomOp3 for Options {
         bias: &CpuStorage,
         bias_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
-        let geometry = Geometry::new(input_layout.shape(), weight_layout.shape(), *self)?;
+        let geometry = geometry(input_layout.shape(), weight_layout.shape(), self.0)?;
         let (input, weight, bias) = (
             values(input, input_layout)?,
             values(weight, weight_layout)?,
             values(bias, bias_layout)?,
         );
-        let output = dispatch!(Level::new(), simd => forward(simd, &geometry, input, weight, bias));
+        let output = forward(&geometry, input, weight, bias);
         let shape = (
             geometry.batch,
             geometry.output_height(),
@@ -49,7 +52,7 @@ impl CustomOp3 for Options {
         output: &Tensor,
         output_gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>, Option<Tensor>)> {
-        let geometry = Geometry::new(input.shape(), weight.shape(), *self)?;
+        let geometry = geometry(input.shape(), weight.shape(), self.0)?;
         let (tensors, needs_input_gradient) = (
             [input, weight, output, &output_gradient.contiguous()?],
             input.track_op(),
@@ -62,7 +65,7 @@ impl CustomOp3 for Options {
                 output_gradient,
                 needs_input_gradient,
             };
-            dispatch!(Level::new(), simd => backward(simd, &geometry, &pass))
+            backward(&geometry, &pass)
         })?;
         let like = |values, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), &Device::Cpu);
         let input_gradient = gradients

@@ -1,11 +1,12 @@
 //! The same convolution from candle's own operations, which run on any device.
 
 use candle_core::{Result, Tensor};
+use tonica_infer::conv::Geometry;
 
-use super::{Activation, Conv, Edges, geometry::Geometry};
+use super::{Activation, Conv, Edges, op::geometry};
 
 pub(super) fn forward(conv: &Conv, input: &Tensor) -> Result<Tensor> {
-    let geometry = Geometry::new(input.shape(), conv.weight.shape(), conv.options)?;
+    let geometry = geometry(input.shape(), conv.weight.shape(), conv.options)?;
     let Geometry {
         batch,
         width,

@@ -10,7 +10,7 @@ use candle_core::{D, Result, Tensor};
 use crate::{
     Error,
     conv::{Activation, Conv},
-    weights::Source,
+    weights::WeightSource,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Gru {
         name: &str,
         [inputs, width]: [usize; 2],
         direction: Direction,
-        source: &mut Source,
+        source: &mut WeightSource,
     ) -> std::result::Result<Self, Error> {
         Ok(Self {
             input: source.dense(
@@ -126,7 +126,7 @@ mod tests {
                 "gru",
                 [3, 4],
                 direction,
-                &mut Source::random(1, &mut Weights::new()),
+                &mut WeightSource::random(1, &mut Weights::new()),
             )?;
             (gru.weight, gru.bias) = (weight.as_tensor().clone(), bias.as_tensor().clone());
             let both = [

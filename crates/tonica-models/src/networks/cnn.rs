@@ -1,42 +1,19 @@
 //! OM2: 5x5 convolutions, one over all the bins, the mean over time, and a linear layer.
 
 use candle_core::Tensor;
-use serde::{Deserialize, Serialize};
+use tonica_infer::{CnnConfig, check_range};
 use tonica_key::Key;
 
 use super::Network;
 use crate::{
     Error,
     conv::{Activation, Conv, Edges, Options},
-    error::check_range,
-    weights::Source,
+    weights::WeightSource,
 };
 
 /// ELUs pass most of what is below zero, so He's weights would make the signal grow.
 pub(super) const ELU_GAIN: f32 = 0.8;
 pub(super) const ELU: Options = Options::new(1, Edges::Zeros, Activation::Elu);
-
-/// The sizes of the `cnn` network. The default is the paper's, with 63,160 weights.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CnnConfig {
-    /// The number of 5x5 convolutions, from 1 to 32. Default: 5.
-    pub layers: usize,
-    /// Their channels, from 1 to 256. Default: 8.
-    pub channels: usize,
-    /// The features of each frame after them, from 1 to 1,024. Default: 48.
-    pub embedding: usize,
-}
-
-impl Default for CnnConfig {
-    fn default() -> Self {
-        Self {
-            layers: 5,
-            channels: 8,
-            embedding: 48,
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Cnn {
@@ -47,7 +24,7 @@ pub(super) struct Cnn {
 }
 
 impl Cnn {
-    pub fn new(config: &CnnConfig, bins: usize, source: &mut Source) -> Result<Self, Error> {
+    pub fn new(config: &CnnConfig, bins: usize, source: &mut WeightSource) -> Result<Self, Error> {
         let CnnConfig {
             layers,
             channels,
@@ -73,7 +50,7 @@ pub(super) fn five_by_fives(
     layers: usize,
     channels: usize,
     bins: usize,
-    source: &mut Source,
+    source: &mut WeightSource,
 ) -> Result<Vec<Conv>, Error> {
     check_range("number of layers", layers, 1, 32)?;
     check_range("number of channels", channels, 1, 256)?;

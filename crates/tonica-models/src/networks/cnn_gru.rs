@@ -1,7 +1,7 @@
 //! OM1: five convolutions, a bidirectional GRU, filters over time that are pooled, and two linear layers.
 
 use candle_core::{D, Tensor};
-use serde::{Deserialize, Serialize};
+use tonica_infer::{CnnGruConfig, check_range};
 use tonica_key::Key;
 
 use super::{
@@ -11,33 +11,13 @@ use super::{
 use crate::{
     Error,
     conv::{Activation, Conv, Options},
-    error::check_range,
     gru::{Direction, Gru},
-    weights::Source,
+    weights::WeightSource,
 };
 
 const GRU_LAYERS: usize = 2;
 /// The steps that each filter over time spans: two seconds.
 const FILTER_STEPS: usize = 5;
-
-/// The sizes of the `cnn-gru` network. The default is the paper's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CnnGruConfig {
-    /// The channels of the convolutions, and the number of filters over time, from 1 to 256. Default: 10.
-    pub channels: usize,
-    /// The features of each step, and the state of each direction of the GRU, from 1 to 1,024. Default: 48.
-    pub width: usize,
-}
-
-impl Default for CnnGruConfig {
-    fn default() -> Self {
-        Self {
-            channels: 10,
-            width: 48,
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct CnnGru {
@@ -52,7 +32,11 @@ pub(super) struct CnnGru {
 }
 
 impl CnnGru {
-    pub fn new(config: &CnnGruConfig, bins: usize, source: &mut Source) -> Result<Self, Error> {
+    pub fn new(
+        config: &CnnGruConfig,
+        bins: usize,
+        source: &mut WeightSource,
+    ) -> Result<Self, Error> {
         let CnnGruConfig { channels, width } = *config;
         check_range("width", width, 1, 1024)?;
         let convs = five_by_fives(3, channels, bins, source)?;

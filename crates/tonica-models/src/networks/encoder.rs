@@ -4,12 +4,12 @@
 
 use candle_core::{D, Result, Tensor};
 use candle_nn::ops::{layer_norm_slow, softmax};
+use tonica_infer::TransformerConfig;
 
-use super::TransformerConfig;
 use crate::{
     Error,
     conv::{Activation, Conv},
-    weights::Source,
+    weights::WeightSource,
 };
 
 #[derive(Debug)]
@@ -27,7 +27,7 @@ impl EncoderLayer {
     pub fn new(
         name: &str,
         config: &TransformerConfig,
-        source: &mut Source,
+        source: &mut WeightSource,
     ) -> std::result::Result<Self, Error> {
         let TransformerConfig {
             width,

@@ -7,14 +7,14 @@ use super::Network;
 use crate::{
     Error,
     conv::{Activation, Conv},
-    weights::Source,
+    weights::WeightSource,
 };
 
 #[derive(Debug)]
 pub(super) struct Logistic(Conv);
 
 impl Logistic {
-    pub fn new(bins: usize, source: &mut Source) -> Result<Self, Error> {
+    pub fn new(bins: usize, source: &mut WeightSource) -> Result<Self, Error> {
         Ok(Self(source.dense(
             "head",
             [bins, Key::COUNT],

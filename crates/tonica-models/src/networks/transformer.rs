@@ -2,75 +2,18 @@
 
 use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops::softmax;
-use serde::{Deserialize, Serialize};
+use tonica_infer::{Classes, Pooling, TransformerConfig, check_range};
 use tonica_key::{Key, Mode};
 
 use super::{Network, encoder::EncoderLayer};
 use crate::{
     Error,
     conv::{Activation, Conv},
-    error::check_range,
-    weights::Source,
+    weights::WeightSource,
 };
 
 /// What a softmax turns into exactly zero.
 const HIDDEN: f32 = -1e9;
-
-/// How the frames of a clip become one vector.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Pooling {
-    /// Every frame counts the same.
-    Mean,
-    /// A learnt query weighs the frames.
-    Attention,
-}
-
-/// What a transformer tells apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Classes {
-    /// The 12 key signatures. A minor key scores as its relative major does, and the major is named.
-    Signatures,
-    /// The 24 keys, and whether there is one at all.
-    Keys,
-}
-
-/// The sizes of the `transformer` network.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TransformerConfig {
-    /// The features of each frame, a multiple of `heads` up to 1,024.
-    pub width: usize,
-    /// The number of encoder layers, from 1 to 12.
-    pub layers: usize,
-    /// The number of attention heads, from 1 to 32.
-    pub heads: usize,
-    /// The width inside each feed-forward block, from 1 to 4,096.
-    pub feed_forward: usize,
-    /// What it tells apart.
-    pub classes: Classes,
-    /// Whether the padding of a batch is hidden from attention and pooling.
-    pub masks: bool,
-    /// Whether sinusoids of each frame's position are added to it.
-    pub positions: bool,
-    /// How frames are pooled.
-    pub pooling: Pooling,
-}
-
-impl TransformerConfig {
-    /// The model of the slides, with 9.5 million weights.
-    pub const SLIDES: Self = Self {
-        width: 512,
-        layers: 3,
-        heads: 8,
-        feed_forward: 2048,
-        classes: Classes::Signatures,
-        masks: false,
-        positions: false,
-        pooling: Pooling::Mean,
-    };
-}
 
 #[derive(Debug)]
 pub(super) struct Transformer {
@@ -85,7 +28,7 @@ impl Transformer {
     pub fn new(
         config: &TransformerConfig,
         bins: usize,
-        source: &mut Source,
+        source: &mut WeightSource,
     ) -> std::result::Result<Self, Error> {
         let TransformerConfig {
             width,

@@ -121,3 +121,22 @@ fn a_file_from_a_later_release_asks_for_an_upgrade() {
         "{message}"
     );
 }
+
+#[test]
+fn weights_that_are_not_numbers_are_refused_with_the_name_of_the_file() {
+    for factor in [f64::NAN, f64::INFINITY] {
+        let model = small_model(1);
+        let mut weights = model.weights().clone();
+        weights.insert(
+            "fold.weight".into(),
+            (&weights["fold.weight"] * factor).unwrap(),
+        );
+        let broken = Model::new(model.spec().clone(), weights).unwrap();
+        let message = load_after(|path| broken.save(path).unwrap())
+            .unwrap_err()
+            .to_string();
+        let expected =
+            "model.safetensors is damaged: fold.weight has weights that are not finite numbers";
+        assert!(message.ends_with(expected), "{message}");
+    }
+}

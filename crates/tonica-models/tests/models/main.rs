@@ -1,10 +1,10 @@
 //! Gradients, equivariance and model files.
 
 mod files;
-mod front_end;
 mod network;
 mod published;
 mod version_1;
+mod without_candle;
 
 use tonica_models::{Architecture, EquivariantConfig, FrontEnd, Layer, Model, Spec};
 

@@ -4,6 +4,7 @@ use std::{fs, path::PathBuf};
 
 use ndarray::Array2;
 use serde::Deserialize;
+use tonica_infer::{ModelFile, Network};
 use tonica_key::Key;
 use tonica_models::Model;
 
@@ -48,4 +49,13 @@ fn a_file_of_each_architecture_gives_its_frozen_scores() {
         let prediction = model.predict(frames.view(), TUNING_CENTS).unwrap();
         assert_frozen(name, &prediction.steps, prediction.tonal);
     }
+}
+
+#[test]
+fn the_equivariant_file_gives_them_without_candle() {
+    let file = ModelFile::read(fixture("equivariant", "safetensors")).unwrap();
+    let network = Network::from_file(&file).unwrap();
+    let frames = frames(network.axis().bins());
+    let prediction = network.predict(frames.view(), TUNING_CENTS).unwrap();
+    assert_frozen("equivariant", &prediction.steps, prediction.tonal);
 }

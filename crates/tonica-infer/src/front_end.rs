@@ -1,10 +1,10 @@
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use tonica_dsp::{
-    CqtParams, Hop, PitchAxis, Transform, keep_peaks, log_compress, log_compress_locally,
+    CqtParams, Hop, PeakKeeper, PitchAxis, Transform, log_compress, log_compress_locally,
 };
 
-use crate::{Error, error::check_range};
+use crate::{Error, check_range, shift::Shifter};
 
 /// How audio becomes a model's input: a transform with a pitch axis, moved to A = 440 Hz, then perhaps
 /// compressed and reduced to its peaks.
@@ -74,64 +74,39 @@ impl FrontEnd {
         let Some(axis) = self.transform.axis() else {
             return frames.to_owned();
         };
-        let offset = cents / 1200.0 * axis.bins_per_octave() as f32;
+        let shifter = Shifter::new(axis, frames.ncols());
+        let frames = frames.as_standard_layout();
+        let mut features = Array2::zeros((frames.nrows(), shifter.shifted_bins()));
+        for (frame, mut shifted) in frames.rows().into_iter().zip(features.rows_mut()) {
+            let frame = frame.as_slice().unwrap_or_default();
+            shifter.shift(frame, cents, shifted.as_slice_mut().unwrap_or_default());
+        }
+        match (self.compression, self.level_reach) {
+            (Some(compression), Some(reach)) => {
+                log_compress_locally(&mut features, compression, reach)
+            }
+            (Some(compression), None) => log_compress(&mut features, compression),
+            (None, _) => {}
+        }
+        let mut peaks = PeakKeeper::new(features.ncols(), self.peak_reach);
+        for mut frame in features.rows_mut() {
+            self.remove_floor(frame.as_slice_mut().unwrap_or_default(), &mut peaks);
+        }
         if !axis.circular() {
-            let bins = axis.bins().min(frames.ncols());
-            return self.shaped(shifted(
-                frames,
-                offset + ((frames.ncols() - bins) / 2) as f32,
-                bins,
-            ));
+            return features;
         }
-        // Three turns of the circle, of which the middle one has neighbours on both sides.
-        let bins = frames.ncols();
-        let turns = ndarray::concatenate(Axis(1), &[frames; 4]).unwrap_or_default();
-        let shaped = self.shaped(shifted(
-            turns.view(),
-            offset.rem_euclid(bins as f32),
-            3 * bins,
-        ));
-        shaped
-            .slice_axis(Axis(1), (bins..2 * bins).into())
-            .as_standard_layout()
-            .into_owned()
+        let middle_turn = features.slice_axis(Axis(1), shifter.kept_bins().into());
+        middle_turn.as_standard_layout().into_owned()
     }
 
-    fn shaped(&self, mut features: Array2<f32>) -> Array2<f32> {
-        if let Some(compression) = self.compression {
-            match self.level_reach {
-                Some(reach) => log_compress_locally(&mut features, compression, reach),
-                None => log_compress(&mut features, compression),
-            }
-            if self.peak_reach == 0 {
-                // The typical level becomes 0, which is also what convolutions pad with.
-                features -= compression.ln_1p();
-            }
-        }
+    /// What follows the compression of a frame.
+    pub(crate) fn remove_floor(&self, frame: &mut [f32], peaks: &mut PeakKeeper) {
         if self.peak_reach > 0 {
-            keep_peaks(&mut features, self.peak_reach);
+            peaks.apply(frame);
+        } else if let Some(compression) = self.compression {
+            // The typical level becomes 0, which is also what convolutions pad with.
+            let typical = compression.ln_1p();
+            frame.iter_mut().for_each(|value| *value -= typical);
         }
-        features
     }
-}
-
-/// Bin `b` of the result is the input interpolated at `b + offset`, with silence beyond its ends.
-fn shifted(frames: ArrayView2<f32>, offset: f32, bins: usize) -> Array2<f32> {
-    let mut result = Array2::zeros((frames.nrows(), bins));
-    let below = offset.floor();
-    for (whole, weight) in [
-        (below, 1.0 - (offset - below)),
-        (below + 1.0, offset - below),
-    ] {
-        let overlap = |start: f32, len: usize, within: usize| {
-            let [first, end] =
-                [start, start + len as f32].map(|edge| edge.clamp(0.0, within as f32) as usize);
-            (first..end).into()
-        };
-        let source = frames.slice_axis(Axis(1), overlap(whole, bins, frames.ncols()));
-        result
-            .slice_axis_mut(Axis(1), overlap(-whole, frames.ncols(), bins))
-            .scaled_add(weight, &source);
-    }
-    result
 }

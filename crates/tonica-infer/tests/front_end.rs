@@ -1,8 +1,10 @@
+//! The input of the models.
+
 use std::f64::consts::TAU;
 
 use ndarray::Array2;
 use tonica_dsp::{Cqt, CqtParams, HpcpParams};
-use tonica_models::FrontEnd;
+use tonica_infer::{FeatureStream, FrontEnd};
 
 /// The features of a tone that lies `cents` above A4, when told so.
 fn features(cents: f32, amplitude: f32) -> Array2<f32> {
@@ -82,5 +84,41 @@ fn pitch_classes_are_transposed_round_the_circle() {
             (0..36).all(|bin| (moved[[0, bin]] - plain[[0, source(bin)]]).abs() < 1e-4),
             "{semitones}"
         );
+    }
+}
+
+#[test]
+fn frames_one_at_a_time_give_the_features_of_all_at_once() {
+    let hpcp = FrontEnd {
+        transform: HpcpParams::slides().into(),
+        ..FrontEnd::default()
+    };
+    for plain in [FrontEnd::default(), FrontEnd::paper(), hpcp] {
+        for level_reach in [None, Some(0), Some(3), Some(50)] {
+            let front_end = FrontEnd {
+                level_reach,
+                ..plain
+            };
+            let bins = front_end.axis().unwrap().bins();
+            let frames = Array2::from_shape_fn((20, bins), |(frame, bin)| {
+                ((bin * bin + frame) % 13 * (1 + frame)) as f32
+            });
+            // A sliding window that always holds every frame has the level of the whole.
+            let mut stream = FeatureStream::new(front_end, 20, 20).unwrap();
+            let mut streamed = Vec::new();
+            for frame in frames.rows() {
+                let features = stream.push(frame.as_slice().unwrap(), -23.0).unwrap();
+                streamed.extend_from_slice(features.unwrap_or_default());
+            }
+            while let Some(features) = stream.flush() {
+                streamed.extend_from_slice(features);
+            }
+            let streamed = Array2::from_shape_vec(frames.dim(), streamed).unwrap();
+            let difference = streamed - front_end.features(frames.view(), -23.0);
+            assert!(
+                difference.iter().all(|value| value.abs() < 1e-4),
+                "{front_end:?}"
+            );
+        }
     }
 }

@@ -1,10 +1,10 @@
-use candle_core::{Result, Shape, bail};
-
 use super::{Options, tile::WIDEST_VECTOR};
 
 /// The sizes of one convolution.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Geometry {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "they are the sizes that the module names")]
+pub struct Geometry {
     pub batch: usize,
     pub height: usize,
     pub width: usize,
@@ -16,13 +16,14 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(input: &Shape, weight: &Shape, options: Options) -> Result<Self> {
-        let (batch, height, width, inputs) = input.dims4()?;
-        let (kernel_height, kernel_width, weight_inputs, outputs) = weight.dims4()?;
-        if inputs != weight_inputs || kernel_width > width || input.elem_count() == 0 {
-            bail!("a kernel of shape {weight:?} does not fit an image of shape {input:?}");
-        }
-        Ok(Self {
+    /// For an input and weights of these shapes, or `None` if they do not fit each other.
+    pub fn new(input: [usize; 4], weight: [usize; 4], options: Options) -> Option<Self> {
+        let [batch, height, width, inputs] = input;
+        let [kernel_height, kernel_width, weight_inputs, outputs] = weight;
+        let is_empty = input.contains(&0) || weight.contains(&0);
+        let moves = options.stride > 0 && options.dilation > 0;
+        let fits = inputs == weight_inputs && kernel_width <= width;
+        (fits && moves && !is_empty).then_some(Self {
             batch,
             height,
             width,
@@ -34,6 +35,7 @@ impl Geometry {
         })
     }
 
+    /// The rows of each output image.
     pub fn output_height(&self) -> usize {
         self.height.div_ceil(self.options.stride)
     }
@@ -58,24 +60,24 @@ impl Geometry {
     }
 
     /// The input row under a row of the kernel, unless that is padding.
-    pub fn input_row(&self, output_row: usize, kernel_row: usize) -> Option<usize> {
+    pub(super) fn input_row(&self, output_row: usize, kernel_row: usize) -> Option<usize> {
         (output_row * self.options.stride + kernel_row * self.options.dilation)
             .checked_sub(self.top())
             .filter(|&row| row < self.height)
     }
 
     /// The inverse of [`Self::input_row`].
-    pub fn output_row(&self, input_row: usize, kernel_row: usize) -> Option<usize> {
+    pub(super) fn output_row(&self, input_row: usize, kernel_row: usize) -> Option<usize> {
         let scaled = (input_row + self.top()).checked_sub(kernel_row * self.options.dilation)?;
         let row = scaled / self.options.stride;
         (row * self.options.stride == scaled && row < self.output_height()).then_some(row)
     }
 
-    pub fn image_len(&self) -> usize {
+    pub(super) fn image_len(&self) -> usize {
         self.height * self.width * self.inputs
     }
 
-    pub fn output_image_len(&self) -> usize {
+    pub(super) fn output_image_len(&self) -> usize {
         self.output_height() * self.width * self.outputs
     }
 }

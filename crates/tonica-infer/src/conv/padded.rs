@@ -4,6 +4,7 @@ use super::{Edges, geometry::Geometry, tile::TALLEST_TILE};
 
 /// One image with its left and right padding in place, so that the inputs of any row of the kernel are
 /// one contiguous run. Tiles may read past the last column into zeros.
+#[derive(Debug)]
 pub(super) struct PaddedImage {
     values: Vec<f32>,
     row_len: usize,
@@ -38,17 +39,20 @@ impl PaddedImage {
 
     #[inline(always)]
     pub fn fill(&mut self, image: &[f32]) {
-        let (start, len) = (self.left * self.channels, self.width * self.channels);
-        for (row, source) in self
-            .values
-            .chunks_exact_mut(self.row_len)
-            .zip(image.chunks_exact(len))
-        {
-            row[start..start + len].copy_from_slice(source);
-            if self.edges == Edges::Circular {
-                row.copy_within(len..start + len, 0);
-                row.copy_within(start..start + self.right * self.channels, start + len);
-            }
+        for (index, source) in image.chunks_exact(self.width * self.channels).enumerate() {
+            self.set_row(index, source);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_row(&mut self, index: usize, source: &[f32]) {
+        let start = self.left * self.channels;
+        let len = self.width * self.channels;
+        let row = &mut self.values[index * self.row_len..][..self.row_len];
+        row[start..start + len].copy_from_slice(source);
+        if self.edges == Edges::Circular {
+            row.copy_within(len..start + len, 0);
+            row.copy_within(start..start + self.right * self.channels, start + len);
         }
     }
 

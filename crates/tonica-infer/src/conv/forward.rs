@@ -1,4 +1,4 @@
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
     Activation,
@@ -7,8 +7,13 @@ use super::{
     tile::{Product, TALLEST_TILE},
 };
 
+/// The output images. The slices must have the lengths that `geometry` gives them.
+pub fn forward(geometry: &Geometry, input: &[f32], weight: &[f32], bias: &[f32]) -> Vec<f32> {
+    dispatch!(Level::new(), simd => forward_with(simd, geometry, input, weight, bias))
+}
+
 #[inline(always)]
-pub(super) fn forward<S: Simd>(
+fn forward_with<S: Simd>(
     simd: S,
     geometry: &Geometry,
     input: &[f32],

@@ -1,4 +1,10 @@
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use ndarray::ArrayView2;
+use tonica_dsp::PitchAxis;
 
 /// Why a model could not be built, run, read or written.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +39,12 @@ pub enum Error {
         kind: &'static str,
         limit_mib: u64,
     },
+    /// The model is not one that runs without candle.
+    #[error("{path} is a model that runs only on candle; turn on tonica's Cargo feature `neural`")]
+    NeedsCandle { path: PathBuf },
+    /// A tensor is missing, or does not fit the architecture.
+    #[error("there is no {name} of shape {shape:?}")]
+    Tensor { name: String, shape: Vec<usize> },
     /// A setting of the model is outside its range.
     #[error("the model's {name} is {value}, but must be {allowed}")]
     Setting {
@@ -48,11 +60,46 @@ pub enum Error {
         bins: usize,
     },
     /// A tensor operation failed.
+    #[cfg(feature = "candle")]
     #[error(transparent)]
     Candle(#[from] candle_core::Error),
 }
 
-pub(crate) fn check_range<T>(name: &'static str, value: T, least: T, most: T) -> Result<(), Error>
+impl Error {
+    /// [`Error::Damaged`], for any cause.
+    pub fn damaged(path: &Path, cause: &dyn ToString) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
+
+    pub(crate) fn tensor(name: &str, shape: &[usize]) -> Self {
+        Self::Tensor {
+            name: name.to_owned(),
+            shape: shape.to_owned(),
+        }
+    }
+}
+
+/// Fails with [`Error::Frames`] unless there are frames, and they have the bins of `axis`.
+pub fn check_frames(frames: ArrayView2<f32>, axis: PitchAxis) -> Result<(), Error> {
+    check_bins(frames.nrows(), frames.ncols(), axis.bins())
+}
+
+pub(crate) fn check_bins(frames: usize, bins: usize, expected: usize) -> Result<(), Error> {
+    if frames == 0 || bins != expected {
+        return Err(Error::Frames {
+            expected,
+            frames,
+            bins,
+        });
+    }
+    Ok(())
+}
+
+/// Fails with [`Error::Setting`] unless `value` lies from `least` to `most`.
+pub fn check_range<T>(name: &'static str, value: T, least: T, most: T) -> Result<(), Error>
 where
     T: PartialOrd + std::fmt::Display,
 {

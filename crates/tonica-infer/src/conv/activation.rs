@@ -1,9 +1,13 @@
-//! What follows a convolution, in loops that vectorise.
+//! Activations, in loops that vectorise.
 
+/// What follows a convolution.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Activation {
+pub enum Activation {
+    /// Nothing.
     Linear,
+    /// `max(x, 0)`.
     Relu,
+    /// `x` above zero, and `exp(x) - 1` below it.
     Elu,
 }
 

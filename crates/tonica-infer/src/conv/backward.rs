@@ -1,4 +1,4 @@
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
     Activation,
@@ -9,7 +9,9 @@ use super::{
 };
 
 /// The values of a forward pass, and the gradient of its output.
-pub(super) struct Pass<'a> {
+#[derive(Debug)]
+#[allow(missing_docs, reason = "they are the values that `forward` names")]
+pub struct Pass<'a> {
     pub input: &'a [f32],
     pub weight: &'a [f32],
     pub output: &'a [f32],
@@ -18,14 +20,22 @@ pub(super) struct Pass<'a> {
     pub needs_input_gradient: bool,
 }
 
-pub(super) struct Gradients {
+/// The gradients of what went into a forward pass, in the same shapes.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "they are the values that `forward` names")]
+pub struct Gradients {
     pub input: Option<Vec<f32>>,
     pub weight: Vec<f32>,
     pub bias: Vec<f32>,
 }
 
+/// The gradients of a pass. Its slices must have the lengths that `geometry` gives them.
+pub fn backward(geometry: &Geometry, pass: &Pass) -> Gradients {
+    dispatch!(Level::new(), simd => backward_with(simd, geometry, pass))
+}
+
 #[inline(always)]
-pub(super) fn backward<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gradients {
+fn backward_with<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gradients {
     let Geometry {
         height,
         width,

@@ -1,0 +1,193 @@
+//! From steps to a key for each of them, for whole files and live audio alike.
+
+mod boundary;
+mod quarter_tone;
+mod viterbi;
+
+use tonica_key::Key;
+
+pub(crate) use self::quarter_tone::settle_tuning;
+use self::viterbi::Viterbi;
+use crate::{
+    section::Run,
+    step::{SHORTEST_STEP_SECONDS, Step},
+    verdict::{Calibration, weight, weighted_mean},
+};
+
+/// Decodes the steps that are still open. A file leaves them all open until its end. Live audio
+/// [settles](Self::settle_beyond) each after a lag, and so needs bounded memory.
+#[derive(Debug)]
+pub(crate) struct KeyDecoder {
+    calibration: Calibration,
+    /// The latest settled steps of the `settled` run, which help to place the next change, and then the open ones.
+    steps: Vec<Step>,
+    first_open: usize,
+    /// The run that the last settled step is in.
+    settled: Option<Run>,
+    /// The key of each of `steps`, as last decoded.
+    path: Vec<Key>,
+    viterbi: Viterbi,
+}
+
+impl KeyDecoder {
+    /// It allocates again only to hold more than `open_seconds` of open steps.
+    pub fn new(calibration: Calibration, open_seconds: f64) -> Self {
+        let capacity = boundary::CONTEXT + (open_seconds / SHORTEST_STEP_SECONDS) as usize + 2;
+        Self {
+            calibration,
+            steps: Vec::with_capacity(capacity),
+            first_open: 0,
+            settled: None,
+            path: Vec::with_capacity(capacity),
+            viterbi: Viterbi::with_capacity(capacity),
+        }
+    }
+
+    pub fn push(&mut self, step: Step) {
+        quarter_tone::follow_move(&mut self.steps[self.first_open..], &step);
+        self.steps.push(step);
+    }
+
+    pub fn open_steps(&self) -> &[Step] {
+        &self.steps[self.first_open..]
+    }
+
+    pub fn open_steps_mut(&mut self) -> &mut [Step] {
+        &mut self.steps[self.first_open..]
+    }
+
+    /// The key of each open step, as last decoded.
+    pub fn open_path(&self) -> &[Key] {
+        &self.path[self.first_open..]
+    }
+
+    /// Forgets the oldest open step if more than `seconds` are open, unless it is the only one.
+    pub fn drop_beyond(&mut self, seconds: f64) {
+        if self.open_seconds() > seconds && self.open_steps().len() > 1 {
+            self.steps.remove(self.first_open);
+        }
+    }
+
+    fn open_seconds(&self) -> f64 {
+        self.open_steps()
+            .iter()
+            .map(|step| f64::from(step.seconds))
+            .sum()
+    }
+
+    /// Finds the keys of the open steps.
+    pub fn decode(&mut self) {
+        let before = self.settled.map(|run| run.key);
+        let open = &self.steps[self.first_open..];
+        self.path.clear();
+        self.path
+            .extend(before.iter().cycle().take(self.first_open));
+        self.viterbi
+            .decode(open, before, &self.calibration, &mut self.path);
+        boundary::refine(&self.steps, &mut self.path);
+
+        // The path says where the key changes. Each new stretch is then named as a whole piece would be.
+        let mut start = 0;
+        for stretch in self.path[self.first_open..].chunk_by_mut(|a, b| a == b) {
+            let goes_on = start == 0 && before == Some(stretch[0]);
+            if !goes_on {
+                stretch.fill(weighted_mean(&open[start..start + stretch.len()]).best());
+            }
+            start += stretch.len();
+        }
+    }
+
+    /// After [`Self::decode`], fixes the key of the oldest open step if more than `lag_seconds` are open.
+    /// If that begins a new run, gives the one that has ended, and the start of the new one.
+    pub fn settle_beyond(&mut self, lag_seconds: f64) -> Option<(Run, f64)> {
+        if self.open_seconds() <= lag_seconds {
+            return None;
+        }
+        let step = self.steps[self.first_open];
+        let ended = extend(&mut self.settled, &step, self.path[self.first_open]);
+        let context = if ended.is_some() {
+            1
+        } else {
+            boundary::CONTEXT.min(self.first_open + 1)
+        };
+        let stale = self.first_open + 1 - context;
+        self.first_open = context;
+        self.steps.drain(..stale);
+        self.path.drain(..stale);
+        ended.map(|run| (run, step.start))
+    }
+
+    /// After [`Self::decode`], gives `each` the runs that have not ended for good, in order.
+    pub fn for_each_run(&self, mut each: impl FnMut(Run)) {
+        let mut run = self.settled;
+        for (step, &key) in self.open_steps().iter().zip(self.open_path()) {
+            if let Some(ended) = extend(&mut run, step, key) {
+                each(ended);
+            }
+        }
+        if let Some(last) = run {
+            each(last);
+        }
+    }
+
+    pub fn runs(&self) -> Vec<Run> {
+        let mut runs = Vec::new();
+        self.for_each_run(|run| runs.push(run));
+        runs
+    }
+}
+
+/// Adds a step to a run. If the step is in another key, it begins a new run, and the old one is given back.
+fn extend(run: &mut Option<Run>, step: &Step, key: Key) -> Option<Run> {
+    let ended = run.take_if(|run| run.key != key);
+    let run = run.get_or_insert_with(|| Run::new(step.start, key));
+    run.mean.add(&step.scores, weight(step));
+    ended
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::step::test_steps;
+
+    #[test]
+    fn a_lag_gives_the_runs_of_the_whole_in_bounded_memory() {
+        let steps = test_steps(&[
+            (90, "C major", 4.0),
+            (8, "G major", 4.0),
+            (70, "C major", 4.0),
+            (6, "D major", 1.0),
+            (75, "D major", 4.0),
+            (60, "F minor", 4.0),
+        ]);
+        let mut whole = KeyDecoder::new(Calibration::default(), 0.0);
+        let mut lagging = KeyDecoder::new(Calibration::default(), 40.0);
+        let capacity = lagging.steps.capacity();
+        let mut runs = Vec::new();
+        for &step in &steps {
+            whole.push(step);
+            lagging.push(step);
+            lagging.decode();
+            runs.extend(lagging.settle_beyond(40.0).map(|(run, _)| run));
+        }
+        whole.decode();
+        assert_eq!((runs.len(), lagging.steps.capacity()), (2, capacity));
+        runs.extend(lagging.runs());
+
+        let outline = |runs: &[Run]| -> Vec<_> {
+            runs.iter()
+                .map(|run| (run.start, run.key.to_string(), run.mean.weight))
+                .collect()
+        };
+        assert_eq!(outline(&runs), outline(&whole.runs()));
+        let expected = [
+            (0.0, "C major", 175.0),
+            (175.0, "D major", 75.0),
+            (250.0, "F minor", 59.0),
+        ];
+        assert_eq!(
+            outline(&runs),
+            expected.map(|(start, key, weight)| (start, key.to_owned(), weight))
+        );
+    }
+}

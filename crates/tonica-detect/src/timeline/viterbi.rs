@@ -1,0 +1,154 @@
+//! The sequence of keys that fits the steps best, when every change of key has a price.
+
+use std::sync::LazyLock;
+
+use tonica_key::{Key, scores::best};
+
+use crate::{
+    mean::KeyScores,
+    step::Step,
+    verdict::{Calibration, weight},
+};
+
+/// The price of a change, in log-probability times seconds. A piece that stays in its key leans towards the
+/// neighbouring keys for whole phrases, but hardly ever towards the others.
+fn price(from: Key, to: Key) -> f32 {
+    let apart = |a: usize, b: usize| a.abs_diff(b).min(12 - a.abs_diff(b));
+    let semitones = apart(from.tonic.index(), to.tonic.index());
+    let fifths = apart(from.fifths_from_c(), to.fifths_from_c());
+    let same_mode = from.mode == to.mode;
+    match (same_mode, semitones, fifths) {
+        (true, 0, _) => 0.0,
+        (true, 1, _) => 45.0,
+        (true, _, 1) => 90.0,
+        (true, ..) => 55.0,
+        (false, _, 0) => 200.0,
+        (false, _, 1 | 2) => 120.0,
+        (false, ..) => 80.0,
+    }
+}
+
+/// As `[from][to]`.
+static PRICES: LazyLock<[KeyScores; Key::COUNT]> =
+    LazyLock::new(|| Key::ALL.map(|from| Key::ALL.map(|to| price(from, to))));
+
+/// The working memory of the search.
+#[derive(Debug)]
+pub(super) struct Viterbi {
+    /// For each step and each key at it, the best key of the step before.
+    origins: Vec<[u8; Key::COUNT]>,
+}
+
+impl Viterbi {
+    pub fn with_capacity(steps: usize) -> Self {
+        Self {
+            origins: Vec::with_capacity(steps),
+        }
+    }
+
+    /// Appends the key of each step to `path`. `before` is the key that the first step follows, if any.
+    pub fn decode(
+        &mut self,
+        steps: &[Step],
+        before: Option<Key>,
+        calibration: &Calibration,
+        path: &mut Vec<Key>,
+    ) {
+        let mut totals = match before {
+            Some(key) => PRICES[key.index()].map(|price| -price),
+            None => [0.0; Key::COUNT],
+        };
+        self.origins.clear();
+        for step in steps {
+            let (arrivals, origins) = best_arrivals(&totals);
+            self.origins.push(origins);
+            // Totals are kept near zero, where they are precise.
+            let scores = calibration.log_probabilities(&step.scores);
+            let best_arrival = arrivals[best(&arrivals).index()];
+            let best_score = scores[best(&scores).index()];
+            let weight = weight(step) as f32;
+            totals = std::array::from_fn(|key| {
+                arrivals[key] - best_arrival + (scores[key] - best_score) * weight
+            });
+        }
+
+        let start = path.len();
+        let mut key = best(&totals);
+        for origins in self.origins.iter().rev() {
+            path.push(key);
+            key = Key::ALL[usize::from(origins[key.index()])];
+        }
+        path[start..].reverse();
+    }
+}
+
+/// For each key, the best total with which it can be reached, and the key that it is then reached from.
+fn best_arrivals(totals: &KeyScores) -> (KeyScores, [u8; Key::COUNT]) {
+    let mut arrivals = *totals;
+    // As wide as the totals, so that the loop vectorises.
+    let mut origins = Key::ALL.map(|key| key.index() as u32);
+    for (from, (&total, prices)) in (0..).zip(totals.iter().zip(&*PRICES)) {
+        for ((arrival, origin), price) in arrivals.iter_mut().zip(&mut origins).zip(prices) {
+            let is_better = total - price > *arrival;
+            *arrival = if is_better { total - price } else { *arrival };
+            *origin = if is_better { from } else { *origin };
+        }
+    }
+    (arrivals, origins.map(|index| index as u8))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::step::{test_path, test_steps};
+
+    fn decode(steps: &[Step], before: Option<Key>) -> Vec<Key> {
+        let mut path = Vec::new();
+        Viterbi::with_capacity(0).decode(steps, before, &Calibration::default(), &mut path);
+        path
+    }
+
+    #[test]
+    fn no_path_fits_better_than_the_one_that_is_found() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..10 {
+            let mut steps = test_steps(&[(3, "C major", 0.0)]);
+            for step in &mut steps {
+                step.scores = step.scores.map(|_| rng.random_range(-200.0..0.0));
+            }
+            let before = Key::ALL[rng.random_range(0..Key::COUNT)];
+            let fit = |path: &[Key]| -> f32 {
+                let earlier = [before].into_iter().chain(path.iter().copied());
+                let moves = earlier.zip(path).zip(&steps);
+                moves
+                    .map(|((from, &to), step)| step.scores[to.index()] - price(from, to))
+                    .sum()
+            };
+            let nth_path = |n: usize| [n % 24, n / 24 % 24, n / 576].map(|index| Key::ALL[index]);
+            let best_fit = (0..24 * 576)
+                .map(|n| fit(&nth_path(n)))
+                .fold(f32::MIN, f32::max);
+            assert!((fit(&decode(&steps, Some(before))) - best_fit).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn the_same_evidence_buys_a_semitone_but_not_the_relative_key() {
+        let ending_in = |key| decode(&test_steps(&[(60, "C major", 5.0), (20, key, 5.0)]), None);
+        assert_eq!(
+            ending_in("Db major"),
+            test_path(&[(60, "C major"), (20, "Db major")])
+        );
+        assert_eq!(ending_in("A minor"), test_path(&[(80, "C major")]));
+    }
+
+    #[test]
+    fn steps_without_a_key_pay_for_no_change() {
+        let mut steps = test_steps(&[(30, "C major", 5.0), (200, "Db major", 5.0)]);
+        steps[30..].iter_mut().for_each(|step| step.tonal = 0.05);
+        assert_eq!(decode(&steps, None), test_path(&[(230, "C major")]));
+    }
+}
