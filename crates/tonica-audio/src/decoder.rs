@@ -6,9 +6,10 @@ use std::path::Path;
 
 use crate::input::Input;
 use crate::limits::CHUNK_FRAMES;
+use crate::recording::Recording;
 use crate::shape::AudioShape;
-use crate::stream::{SampleStream, Warnings};
-use crate::{Downmix, Error, MAX_HOURS, TimeRange, Warning, open};
+use crate::stream::Warnings;
+use crate::{Downmix, Error, MAX_HOURS, TimeRange, Warning};
 
 /// A run of mono samples.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,7 +23,7 @@ pub struct Chunk<'a> {
 /// Decodes a file or stream to mono, a chunk at a time.
 pub struct Decoder {
     /// `None` after the end or an error.
-    stream: Option<Box<dyn SampleStream>>,
+    recording: Option<Recording>,
     stated_seconds: Option<f64>,
     range: TimeRange,
     /// Interleaved samples that wait to be mixed, and their shape.
@@ -67,10 +68,10 @@ impl Decoder {
     }
 
     fn new(input: Input) -> Result<Self, Error> {
-        let stream = contain_panic(|| open::open(input))?;
+        let recording = contain_panic(|| Recording::new(input))?;
         Ok(Self {
-            stated_seconds: stream.stated_seconds(),
-            stream: Some(stream),
+            stated_seconds: recording.stated_seconds(),
+            recording: Some(recording),
             range: TimeRange::default(),
             pending: Vec::new(),
             pending_shape: None,
@@ -129,13 +130,13 @@ impl Decoder {
     }
 
     fn stop(&mut self) {
-        self.stream = None;
+        self.recording = None;
         self.pending.clear();
     }
 
     /// Decodes until some of `mono` lies in the range, and returns those frames and their rate.
     fn next_in_range(&mut self) -> Result<Option<(Range<usize>, u32)>, Error> {
-        if self.stream.is_none() && self.pending.is_empty() {
+        if self.recording.is_none() && self.pending.is_empty() {
             return Ok(None);
         }
         while let Some((shape, len)) = self.gather()? {
@@ -202,10 +203,10 @@ impl Decoder {
     /// Decodes until the front of `pending` holds a chunk of one shape, and returns that shape and
     /// length.
     fn gather(&mut self) -> Result<Option<(AudioShape, usize)>, Error> {
-        while let Some(stream) = &mut self.stream {
+        while let Some(recording) = &mut self.recording {
             let len = self.pending.len();
-            let Some(shape) = stream.read(&mut self.pending, &mut self.warnings)? else {
-                self.stream = None;
+            let Some(shape) = recording.read(&mut self.pending, &mut self.warnings)? else {
+                self.recording = None;
                 break;
             };
             match self.pending_shape.replace(shape) {

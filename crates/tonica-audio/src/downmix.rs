@@ -7,6 +7,9 @@ use crate::shape::AudioShape;
 /// flutter.
 const INVERT_BELOW: f32 = -0.5;
 const RESTORE_ABOVE: f32 = -0.1;
+/// A smaller product of two channels says nothing. Opus decodes silence to about 1e-34, whose energy
+/// rounds to zero and would make any correlation look perfect.
+const NEGLIGIBLE_PRODUCT: f32 = 1e-20;
 /// The time constant of the correlation.
 const MEMORY_SECONDS: f32 = 2.0;
 /// Correlation is measured on one frame in this many.
@@ -184,7 +187,7 @@ impl Polarity {
         };
         let full_correlation = self.own_energy.sqrt() * self.others_energy.sqrt();
         self.was_inverted = self.inverted;
-        self.inverted = self.product < threshold * full_correlation;
+        self.inverted = self.product < threshold * full_correlation - NEGLIGIBLE_PRODUCT;
         self.product *= decay;
         self.own_energy *= decay;
         self.others_energy *= decay;
@@ -212,8 +215,9 @@ fn mix_first_block(polarities: &mut [Polarity], input: &[f32], offset: usize, mo
             if (offset + index).is_multiple_of(PROBE_STRIDE) {
                 polarity.measure(sample, sum);
             }
-            polarity.has_agreed |= sample * sum > 0.0;
-            polarity.inverted = !polarity.has_agreed && (polarity.inverted || sample * sum < 0.0);
+            let opposes = sample * sum < -NEGLIGIBLE_PRODUCT;
+            polarity.has_agreed |= sample * sum > NEGLIGIBLE_PRODUCT;
+            polarity.inverted = !polarity.has_agreed && (polarity.inverted || opposes);
             sum += sign(polarity.inverted) * sample;
         }
         mono[index] = sum / channels as f32;

@@ -15,6 +15,9 @@ pub enum Error {
     /// The input has no bytes.
     #[error("the file is empty")]
     Empty,
+    /// The input ends inside the ID3 tags that it starts with, or right after them.
+    #[error("the file is damaged: it ends before the audio that should follow its tags")]
+    OnlyTags,
     /// The content is in no known audio format.
     #[error("not audio in any known format")]
     NotAudio,

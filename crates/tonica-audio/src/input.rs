@@ -1,94 +1,91 @@
 //! A file or pipe with look-ahead.
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::{Mutex, PoisonError};
 
-use symphonia::core::io::{MediaSource, ReadOnlySource};
 use tonica_format::Lookahead;
 
 use crate::Error;
 
-/// The least that is asked of the source at once.
+/// The least that is asked of the reader at once.
 const READ_BYTES: usize = 64 * 1024;
 const MAX_SPOOL_GIBIBYTES: u64 = 16;
 
+trait ReadSeek: Read + Seek + Send {}
+
+impl<R: Read + Seek + Send> ReadSeek for R {}
+
+enum Reader {
+    Seekable { reader: Box<dyn ReadSeek>, len: u64 },
+    Pipe(Box<dyn Read + Send>),
+}
+
 pub(crate) struct Input {
-    source: Box<dyn MediaSource>,
-    seekable: bool,
+    reader: Reader,
     buffer: Vec<u8>,
-    /// `buffer[start..end]` has been read from the source and not yet consumed.
+    /// `buffer[start..end]` has been read and not yet consumed.
     start: usize,
     end: usize,
-    /// The offset in the source of the next unconsumed byte.
+    /// The offset in the reader of the next unconsumed byte.
     position: u64,
-    /// The offset in the source that `Seek` calls zero.
-    origin: u64,
     ended: bool,
-    /// A length to report in place of the true one.
-    claimed_len: Option<u64>,
-    hides_trailing_tags: bool,
 }
 
 impl Input {
     /// Starts at the reader's present position.
     pub fn seekable(mut reader: impl Read + Seek + Send + 'static) -> io::Result<Self> {
-        let origin = reader.stream_position()?;
+        let position = reader.stream_position()?;
         let len = reader.seek(SeekFrom::End(0))?;
-        reader.seek(SeekFrom::Start(origin))?;
-        let source = SyncReader {
-            reader: Mutex::new(reader),
-            len,
-        };
-        Ok(Self {
-            position: origin,
-            origin,
-            ..Self::new(source)
-        })
+        reader.seek(SeekFrom::Start(position))?;
+        let reader = Box::new(reader);
+        Ok(Self::new(Reader::Seekable { reader, len }, position))
     }
 
     pub fn pipe(reader: impl Read + Send + 'static) -> Self {
-        let reader = SyncReader {
-            reader: Mutex::new(reader),
-            len: 0,
-        };
-        Self::new(ReadOnlySource::new(reader))
+        Self::new(Reader::Pipe(Box::new(reader)), 0)
     }
 
-    fn new(source: impl MediaSource + 'static) -> Self {
-        let seekable = source.is_seekable();
-        let source = Box::new(source);
+    fn new(reader: Reader, position: u64) -> Self {
         Self {
-            source,
-            seekable,
+            reader,
             buffer: Vec::new(),
             start: 0,
             end: 0,
-            position: 0,
-            origin: 0,
+            position,
             ended: false,
-            claimed_len: None,
-            hides_trailing_tags: false,
         }
     }
 
     /// The next `len` bytes, or fewer at the end of the input.
     pub fn peek(&mut self, len: usize) -> io::Result<&[u8]> {
         if self.end - self.start < len && !self.ended {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
-            if self.buffer.len() < len + READ_BYTES {
-                self.buffer.resize(len + READ_BYTES, 0);
-            }
-            while self.end < len && !self.ended {
-                match self.source.read(&mut self.buffer[self.end..]) {
-                    Ok(0) => self.ended = true,
-                    Ok(count) => self.end += count,
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    Err(error) => return Err(error),
-                }
-            }
+            self.fill(len)?;
         }
         Ok(&self.buffer[self.start..self.end.min(self.start + len)])
+    }
+
+    fn fill(&mut self, len: usize) -> io::Result<()> {
+        // With room for twice the look-ahead, each byte is moved to the front at most once.
+        if self.start + len + READ_BYTES > self.buffer.len() {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.end -= self.start;
+            self.start = 0;
+            let room = self.buffer.len().max(2 * len + READ_BYTES);
+            self.buffer.resize(room, 0);
+        }
+        while self.end - self.start < len && !self.ended {
+            let space = &mut self.buffer[self.end..self.start + len + READ_BYTES];
+            let result = match &mut self.reader {
+                Reader::Seekable { reader, .. } => reader.read(space),
+                Reader::Pipe(reader) => reader.read(space),
+            };
+            match result {
+                Ok(0) => self.ended = true,
+                Ok(count) => self.end += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
 
     /// Moves past `len` bytes that `peek` has shown.
@@ -99,14 +96,8 @@ impl Input {
 
     /// Moves past `len` bytes, or to the end of the input.
     pub fn skip(&mut self, mut len: u64) -> io::Result<()> {
-        if len > READ_BYTES as u64
-            && let Some(end) = self.byte_len()
-        {
-            return self
-                .seek(SeekFrom::Start(
-                    self.position().saturating_add(len).min(end),
-                ))
-                .map(drop);
+        if let Some(end) = self.len() {
+            return self.seek_to(self.position.saturating_add(len).min(end));
         }
         while len > 0 {
             let step = self.peek(len.min(READ_BYTES as u64) as usize)?.len();
@@ -127,41 +118,39 @@ impl Input {
     }
 
     pub fn position(&self) -> u64 {
-        self.position - self.origin
+        self.position
     }
 
-    /// Hides what has been consumed, because a container's offsets ignore a tag put before it.
-    pub fn starting_here(self) -> Self {
-        Self {
-            origin: self.position,
-            ..self
+    /// The position of the end, or `None` for a pipe.
+    pub fn len(&self) -> Option<u64> {
+        match self.reader {
+            Reader::Seekable { len, .. } => Some(len),
+            Reader::Pipe(_) => None,
         }
     }
 
-    /// Reports this length from now on. Reads past the true end still find nothing.
-    pub fn claim_len(&mut self, len: u64) {
-        self.claimed_len = Some(len);
-    }
-
-    /// Makes a file look like a pipe, so that it is read only from front to back.
-    pub fn forward_only(self) -> Self {
-        Self {
-            seekable: false,
-            ..self
+    /// Moves to any position. Past the end there is nothing to read.
+    pub fn seek_to(&mut self, position: u64) -> io::Result<()> {
+        let Reader::Seekable { reader, len } = &mut self.reader else {
+            return Err(io::ErrorKind::NotSeekable.into());
+        };
+        let buffered = (self.end - self.start) as u64;
+        match position.checked_sub(self.position) {
+            Some(ahead) if ahead <= buffered => self.start += ahead as usize,
+            _ => {
+                reader.seek(SeekFrom::Start(position.min(*len)))?;
+                self.start = 0;
+                self.end = 0;
+                self.ended = false;
+            }
         }
-    }
-
-    /// Makes `Read` end before an ID3v1 or APE tag.
-    pub fn without_trailing_tags(self) -> Self {
-        Self {
-            hides_trailing_tags: true,
-            ..self
-        }
+        self.position = position;
+        Ok(())
     }
 
     /// Copies a pipe to a temporary file, for containers whose index may follow the audio.
     pub fn into_seekable(self) -> Result<Self, Error> {
-        if self.seekable {
+        if self.len().is_some() {
             return Ok(self);
         }
         let mut file = tempfile::tempfile()?;
@@ -172,51 +161,15 @@ impl Input {
             });
         }
         file.rewind()?;
-        Ok(Self::new(file))
+        Ok(Self::seekable(file)?)
     }
 }
 
 impl Read for Input {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let wanted = out.len().min(READ_BYTES);
-        let look_ahead = if self.hides_trailing_tags {
-            READ_BYTES
-        } else {
-            0
-        };
-        let mut bytes = self.peek(wanted + look_ahead)?;
-        if look_ahead > 0 && bytes.len() < wanted + look_ahead {
-            bytes = nanomp3::strip_trailing_tags(bytes);
-        }
-        let len = bytes.len().min(wanted);
-        out[..len].copy_from_slice(&bytes[..len]);
+        let len = self.peek(out.len().min(READ_BYTES))?.read(out)?;
         self.consume(len);
         Ok(len)
-    }
-}
-
-impl Seek for Input {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = self.source.seek(match to {
-            SeekFrom::Start(offset) => SeekFrom::Start(self.origin.saturating_add(offset)),
-            SeekFrom::Current(delta) => SeekFrom::Start(self.position.saturating_add_signed(delta)),
-            SeekFrom::End(delta) => self.claimed_len.map_or(to, |len| {
-                SeekFrom::Start(self.origin.saturating_add(len).saturating_add_signed(delta))
-            }),
-        })?;
-        (self.position, self.start, self.end, self.ended) = (position, 0, 0, false);
-        Ok(position.saturating_sub(self.origin))
-    }
-}
-
-impl MediaSource for Input {
-    fn is_seekable(&self) -> bool {
-        self.seekable
-    }
-
-    fn byte_len(&self) -> Option<u64> {
-        let true_len = || Some(self.source.byte_len()?.saturating_sub(self.origin));
-        self.claimed_len.or_else(true_len).filter(|_| self.seekable)
     }
 }
 
@@ -227,41 +180,5 @@ impl Lookahead for Input {
 
     fn skip(&mut self, len: u64) -> io::Result<()> {
         self.skip(len)
-    }
-}
-
-/// Symphonia asks for `Sync`, which a mutex gives to any reader.
-struct SyncReader<R> {
-    reader: Mutex<R>,
-    len: u64,
-}
-
-impl<R> SyncReader<R> {
-    fn reader(&mut self) -> &mut R {
-        self.reader
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<R: Read> Read for SyncReader<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.reader().read(out)
-    }
-}
-
-impl<R: Seek> Seek for SyncReader<R> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.reader().seek(to)
-    }
-}
-
-impl<R: Read + Seek + Send> MediaSource for SyncReader<R> {
-    fn is_seekable(&self) -> bool {
-        true
-    }
-
-    fn byte_len(&self) -> Option<u64> {
-        Some(self.len)
     }
 }

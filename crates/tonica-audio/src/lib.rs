@@ -13,10 +13,12 @@ mod warning;
 
 pub use downmix::{Downmix, Sample};
 pub use error::Error;
-pub use limits::{MAX_CHANNELS, MAX_HOURS, MAX_SAMPLES_IN_MEMORY, SAMPLE_RATES};
+pub use limits::{MAX_CHANNELS, MAX_FILL_MINUTES, MAX_HOURS, MAX_SAMPLES_IN_MEMORY, SAMPLE_RATES};
 pub use time_range::TimeRange;
 pub use warning::Warning;
 
+#[cfg(feature = "decoders")]
+mod bitstream;
 #[cfg(feature = "decoders")]
 mod codec;
 #[cfg(feature = "decoders")]
@@ -27,6 +29,8 @@ mod header;
 mod input;
 #[cfg(feature = "decoders")]
 mod open;
+#[cfg(feature = "decoders")]
+mod recording;
 #[cfg(feature = "decoders")]
 mod stream;
 #[cfg(feature = "decoders")]

@@ -23,6 +23,11 @@ impl AudioShape {
         self.rate
     }
 
+    #[cfg(feature = "decoders")]
+    pub fn seconds(self, frames: u64) -> f64 {
+        frames as f64 / f64::from(self.rate)
+    }
+
     pub fn channels(self) -> usize {
         self.channels
     }

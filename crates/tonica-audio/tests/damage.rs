@@ -10,10 +10,6 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tonica_audio::{Decoder, Error, Warning};
 
-fn patched(bytes: &[u8], offset: usize, patch: &[u8]) -> Vec<u8> {
-    [&bytes[..offset], patch, &bytes[offset + patch.len()..]].concat()
-}
-
 #[test]
 fn wrong_wav_sizes_lose_no_audio() {
     let clean = float_wav(1, 8000, tone(8000, 8000));
@@ -161,6 +157,19 @@ fn refusals_name_their_cause() {
         (wav(0x31, 0, 1, 8000, &[0; 8]), "GSM"),
         (b"wvpk....".to_vec(), "WavPack is not supported; convert"),
         (fixture("ac3.mka"), "AC-3"),
+        (fixture("listed-channels.aac"), "program config element"),
+        (
+            fixture("ambisonic.opus"),
+            "Opus with channel mapping family 2 ",
+        ),
+        (
+            fixture("discrete.opus"),
+            "Opus with channel mapping family 255",
+        ),
+        (
+            wav(0x6751, 16, 1, 8000, &fixture("vorbis.ogg")[58..]),
+            "without its headers",
+        ),
         (fixture("surround.m4a"), "AAC with more than two channels"),
     ];
     for (bytes, cause) in cases {
@@ -193,7 +202,7 @@ fn endless_input_is_refused() {
 }
 
 #[test]
-fn mutated_files_give_finite_samples_or_an_error() {
+fn mutated_files_give_finite_samples_or_an_error_that_blames_the_content() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for &(name, _) in FIXTURES {
         let clean = fixture(name);
@@ -205,15 +214,25 @@ fn mutated_files_give_finite_samples_or_an_error() {
                 let value = [0, 0xff, rng.random()][rng.random_range(0..3)];
                 bytes[start..start + rng.random_range(1..=4)].fill(value);
             }
-            match read_all(if round % 4 < 2 {
+            let decoder = if round % 4 < 2 {
                 file(&bytes)
             } else {
                 pipe(&bytes)
-            }) {
+            };
+            match read_all(decoder) {
                 Ok((audio, _)) => assert!(audio.samples.iter().all(|sample| sample.is_finite())),
                 // Symphonia's CAF reader overflows in debug builds, which shows that a panic is contained.
                 Err(Error::DecoderPanicked) => assert_eq!(name, "alac.caf", "round {round}"),
-                Err(error) => assert!(!error.to_string().is_empty()),
+                Err(
+                    Error::Damaged(_)
+                    | Error::Unsupported(_)
+                    | Error::NotAudio
+                    | Error::NoAudio
+                    | Error::SampleRate(_)
+                    | Error::Channels(_)
+                    | Error::SampleRateChanged { .. },
+                ) => {}
+                Err(error) => panic!("{name}, round {round}: {error:?}"),
             }
         }
     }

@@ -38,6 +38,13 @@ fn ordinary_channels_are_averaged() {
 }
 
 #[test]
+fn a_channel_that_is_all_but_silent_inverts_nothing() {
+    let signal = tone(8000, 20_000);
+    let mono = mix(&signal, |_, x| [-1e-34 * x, 2.0 * x]);
+    assert!(largest_difference(&mono, &signal) < 1e-6);
+}
+
+#[test]
 fn channels_that_cancel_give_the_music_from_the_first_sample() {
     let signal = [vec![0.0; 9000], tone(8000, 20_000)].concat();
     assert_eq!(mix(&signal, |_, x| [x, -x]), signal);

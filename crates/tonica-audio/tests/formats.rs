@@ -6,7 +6,7 @@ mod common;
 use std::path::Path;
 
 use common::*;
-use tonica_audio::{Error, has_audio_extension, read_mono, write_wav};
+use tonica_audio::{Error, Warning, has_audio_extension, read_mono, write_wav};
 
 #[test]
 fn every_fixture_is_one_second_of_the_tone() {
@@ -125,6 +125,9 @@ fn joined_files_change_rate_and_channels() {
         ("stereo.mp3", "mono.mp3", [44_100, 22_050]),
         ("mono.aac", "stereo.aac", [8000, 16_000]),
         ("vorbis.ogg", "stereo.opus", [8000, 48_000]),
+        ("tone.flac", "stereo.flac", [8000, 16_000]),
+        ("pcm.aiff", "alac.m4a", [4000, 8000]),
+        ("alac.m4a", "aac.m4a", [8000, 16_000]),
     ];
     for (first, second, rates) in joins {
         let bytes = [fixture(first), fixture(second)].concat();
@@ -144,6 +147,67 @@ fn joined_files_change_rate_and_channels() {
             matches!(read_all(file(&bytes)), Err(Error::SampleRateChanged { from, to }) if [from, to] == rates)
         );
     }
+}
+
+#[test]
+fn a_default_track_that_cannot_be_decoded_gives_way_with_a_warning() {
+    let (audio, warnings) = decode(&fixture("ac3-is-default.mka"));
+    assert_tone(&audio.samples, 16_000, "the second track");
+    assert!(matches!(&warnings[..], [Warning::OtherTrack { cause }] if cause.contains("AC-3")));
+}
+
+#[test]
+fn ogg_vorbis_is_read_inside_wav_under_each_of_its_tags() {
+    let ogg = fixture("vorbis.ogg");
+    for tag in [0x674f, 0x6750, 0x6751, 0x676f, 0x6770, 0x6771] {
+        let bytes = [&wav(tag, 16, 1, 8000, &ogg)[..], b"smpl\x04\0\0\0loop"].concat();
+        assert!(decode(&bytes) == decode(&ogg), "{tag:#x}");
+    }
+}
+
+#[test]
+fn surround_sound_stored_as_pcm_is_named() {
+    let swap_bytes = |bytes: &[u8]| -> Vec<u8> {
+        bytes
+            .chunks(2)
+            .flat_map(|pair| [pair[1], pair[0]])
+            .collect()
+    };
+    let dts = fixture("tone.dts");
+    // A DTS CD has 14 bits of the stream in each sample, with the sign extended.
+    let bits: Vec<_> = dts
+        .iter()
+        .flat_map(|byte| (0..8).rev().map(move |bit| i16::from(byte >> bit & 1)))
+        .collect();
+    let frame_bits = 8 * (find(&dts[4..], &dts[..4]) + 4);
+    let dts_cd: Vec<_> = bits
+        .chunks(frame_bits)
+        .flat_map(|frame| frame.chunks_exact(14))
+        .map(|word| word.iter().fold(0, |sum, bit| sum << 1 | bit) << 2 >> 2)
+        .flat_map(i16::to_le_bytes)
+        .collect();
+    for (stream, name) in [
+        (dts, "DTS"),
+        (dts_cd, "DTS"),
+        (fixture("ac3.spdif"), "(AC-3)"),
+    ] {
+        for words in [swap_bytes(&stream), stream] {
+            let data = [vec![0; 1_000_000], words].concat();
+            let message = read_all(file(&wav(1, 16, 2, 44_100, &data)))
+                .unwrap_err()
+                .to_string();
+            let expected = format!("{name} stored as PCM is not supported; convert");
+            assert!(message.contains(&expected), "{message}");
+        }
+    }
+    let nearly_dts = [32_766i16, -32_767]
+        .map(i16::to_le_bytes)
+        .concat()
+        .repeat(5000);
+    assert_eq!(
+        decode(&wav(1, 16, 2, 44_100, &nearly_dts)).0.samples.len(),
+        5000
+    );
 }
 
 #[test]

@@ -61,7 +61,14 @@ fn impossible_parts_are_refused() {
 
 #[test]
 fn the_expected_length_is_known_where_the_container_states_it() {
-    let unstated = ["mono.aac", "stereo.aac", "mono.mp3", "mp3.wav", "tone.mp2"];
+    let unstated = [
+        "mono.aac",
+        "stereo.aac",
+        "mono.mp3",
+        "mp3.wav",
+        "tone.mp2",
+        "fragments.m4a",
+    ];
     for &(name, _) in FIXTURES {
         let expected = part(&fixture(name), 0.0, None).expected_seconds();
         assert_eq!(expected.is_none(), unstated.contains(&name), "{name}");

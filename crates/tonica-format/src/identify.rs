@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::adts::find_adts_frames;
 use crate::format::{Format, SIGNATURE_BYTES};
 use crate::lookahead::{Lookahead, SeekingLookahead};
+use crate::signature_search::find_signature;
 
 /// How much padding and junk, not counting ID3v2 tags, is searched for audio.
 pub const MAX_JUNK_BYTES: u64 = 4 << 20;
@@ -155,16 +156,14 @@ fn first_stream(window: &[u8], is_start: bool) -> Option<(usize, Format)> {
     if mpeg == Some(0) {
         return Some((0, Format::MpegAudio));
     }
-    let find = |start: &[u8]| window.windows(start.len()).position(|bytes| bytes == start);
     let candidates = [
-        (mpeg, Format::MpegAudio),
-        (find_adts_frames(window), Format::Adts),
-        (find(b"fLaC\0\0"), Format::Flac),
-        (find(b"OggS\0\x02"), Format::Ogg),
+        mpeg.map(|offset| (offset, Format::MpegAudio)),
+        find_adts_frames(window).map(|offset| (offset, Format::Adts)),
+        find_signature(window),
     ];
     candidates
         .into_iter()
-        .filter_map(|(offset, format)| Some((offset?, format)))
+        .flatten()
         .min_by_key(|&(offset, _)| offset)
 }
 

@@ -1,5 +1,7 @@
 //! Packets to interleaved samples.
 
+mod aac;
+mod mpeg;
 mod opus;
 mod pcm;
 
@@ -9,6 +11,7 @@ use symphonia::core::codecs::audio::{
 };
 use symphonia::core::packet::PacketRef;
 
+pub(crate) use mpeg::MpegCodec;
 pub(crate) use pcm::{Endian, Pcm, SampleKind};
 
 use crate::Error;
@@ -44,7 +47,12 @@ impl Codec {
                 return Ok(Self::Mpeg(Box::default()));
             }
             id::CODEC_ID_OPUS => return opus::Opus::new(&params).map(Self::Opus),
-            id::CODEC_ID_AAC => select_aac_core(&mut params)?,
+            id::CODEC_ID_AAC => {
+                let config = params.extra_data.as_deref().unwrap_or_default();
+                if let Some(plain) = aac::plain_config(config)? {
+                    params.extra_data = Some(plain.into());
+                }
+            }
             _ => {}
         }
         let codecs = symphonia::default::get_codecs();
@@ -72,11 +80,11 @@ impl Codec {
     ) -> Result<Option<AudioShape>, Error> {
         match self {
             Self::Mpeg(mpeg) => {
-                let (_, Some((samples, shape))) = mpeg.decode(packet.data) else {
+                let (_, Some(frame)) = mpeg.decode(packet.data) else {
                     return Ok(None);
                 };
-                out.extend_from_slice(samples);
-                Ok(Some(shape))
+                out.extend_from_slice(frame.samples);
+                Ok(Some(frame.shape))
             }
             Self::Opus(opus) => Ok(opus.decode(packet, out)),
             Self::Symphonia(decoder) => {
@@ -90,59 +98,5 @@ impl Codec {
                 Ok(Some(shape))
             }
         }
-    }
-}
-
-/// HE-AAC is AAC-LC at half the rate plus hints for rebuilding the treble, so the LC core holds the notes.
-///
-/// An AudioSpecificConfig (ISO 14496-3, 1.6.2.1) starts with 5 bits of profile, 4 of rate and 4 of channels.
-fn select_aac_core(params: &mut AudioCodecParameters) -> Result<(), Error> {
-    const LOW_COMPLEXITY: u8 = 2;
-    let Some(&[first, second, ..]) = params.extra_data.as_deref() else {
-        return Ok(());
-    };
-    match first >> 3 {
-        LOW_COMPLEXITY => {}
-        5 | 29 => params.extra_data = Some([LOW_COMPLEXITY << 3 | first & 7, second & 0xf8].into()),
-        _ => {
-            return Err(Error::Unsupported(
-                "AAC in a profile other than LC or HE".into(),
-            ));
-        }
-    }
-    let has_explicit_rate = first & 7 == 7 && second >> 7 == 1;
-    if !has_explicit_rate && !matches!(second >> 3 & 15, 1 | 2) {
-        return Err(Error::Unsupported("AAC with more than two channels".into()));
-    }
-    Ok(())
-}
-
-/// MPEG audio layers I to III.
-pub(crate) struct MpegCodec {
-    decoder: nanomp3::Decoder,
-    samples: [f32; nanomp3::MAX_SAMPLES_PER_FRAME],
-}
-
-impl Default for MpegCodec {
-    fn default() -> Self {
-        Self {
-            decoder: nanomp3::Decoder::new(),
-            samples: [0.0; _],
-        }
-    }
-}
-
-impl MpegCodec {
-    /// Decodes the first frame in `bytes`. Returns how many were used, and the audio if there was any.
-    pub fn decode(&mut self, bytes: &[u8]) -> (usize, Option<(&[f32], AudioShape)>) {
-        let (used, frame) = self.decoder.decode(bytes, &mut self.samples);
-        let audio = frame.ok().and_then(|frame| {
-            let shape = AudioShape::new(frame.sample_rate, frame.channels.num().into()).ok()?;
-            Some((
-                &self.samples[..frame.samples_produced * shape.channels()],
-                shape,
-            ))
-        });
-        (used, audio)
     }
 }

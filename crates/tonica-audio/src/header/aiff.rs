@@ -1,6 +1,7 @@
 use symphonia::core::codecs::audio::well_known as id;
 
-use super::{Encoding, Layout, chunks};
+use super::chunks;
+use super::layout::{Encoding, Layout};
 use crate::Error;
 use crate::codec::Endian::{Big, Little};
 use crate::codec::SampleKind::{Float, Signed, Unsigned};
@@ -44,5 +45,6 @@ pub(crate) fn aiff(input: &mut Input) -> Result<Layout, Error> {
         shape,
         encoding,
         declared_bytes: size.saturating_sub(8 + offset),
+        chunk_endian: Some(Big),
     })
 }

@@ -1,6 +1,6 @@
 use symphonia::core::codecs::audio::well_known as id;
 
-use super::{Encoding, Layout};
+use super::layout::{Encoding, Layout};
 use crate::Error;
 use crate::codec::Endian::Big;
 use crate::codec::SampleKind::{Float, Signed};
@@ -26,5 +26,6 @@ pub(crate) fn au(input: &mut Input) -> Result<Layout, Error> {
         shape,
         encoding,
         declared_bytes: size,
+        chunk_endian: None,
     })
 }

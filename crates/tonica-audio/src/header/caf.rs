@@ -1,6 +1,6 @@
 use symphonia::core::codecs::audio::well_known as id;
 
-use super::{Encoding, Layout};
+use super::layout::{Encoding, Layout};
 use crate::Error;
 use crate::codec::Endian::{Big, Little};
 use crate::codec::SampleKind::{Float, Signed};
@@ -54,6 +54,7 @@ pub(crate) fn caf(input: &mut Input) -> Result<Option<Layout>, Error> {
                 shape,
                 encoding,
                 declared_bytes,
+                chunk_endian: None,
             }));
         }
         input.skip(size)?;

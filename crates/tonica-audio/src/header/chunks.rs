@@ -1,15 +1,13 @@
 //! The chunk structure that WAV and AIFF share.
 
-use std::io::{Seek, SeekFrom};
-
-use symphonia::core::io::MediaSource;
+use tonica_format::{Format, id3v2_len};
 
 use crate::Error;
 use crate::codec::Endian;
 use crate::input::Input;
 
 /// The start of a format chunk, padded with zeros: as much as either format needs.
-pub(super) type Format = [u8; 26];
+pub(super) type FormatChunk = [u8; 26];
 
 /// Reads from the start of the file to the body of its data chunk. Returns the format and that body's size.
 ///
@@ -19,13 +17,15 @@ pub(super) fn find_data(
     endian: Endian,
     format_id: &[u8; 4],
     data_id: &[u8; 4],
-) -> Result<(Format, u64), Error> {
+) -> Result<(FormatChunk, u64), Error> {
     input.skip(12)?;
-    let (mut format, mut rf64_size, mut early_data) = (None, None, None);
+    let mut format = None;
+    let mut rf64_size = None;
+    let mut early_data = None;
     loop {
         let id = input.array::<4>()?;
         let size = endian.read(&input.array::<4>()?);
-        let mut body = Format::default();
+        let mut body = FormatChunk::default();
         let start = input.peek(size.min(body.len() as u64) as usize)?;
         body[..start.len()].copy_from_slice(start);
 
@@ -36,7 +36,7 @@ pub(super) fn find_data(
             if let Some(format) = format {
                 return Ok((format, size));
             }
-            if !input.is_seekable() {
+            if input.len().is_none() {
                 return Err(Error::Unsupported(
                     "piped audio whose format follows its samples".into(),
                 ));
@@ -44,7 +44,7 @@ pub(super) fn find_data(
             early_data = Some((input.position(), size));
         } else if id == *format_id {
             if let Some((position, size)) = early_data {
-                input.seek(SeekFrom::Start(position))?;
+                input.seek_to(position)?;
                 return Ok((body, size));
             }
             format = Some(body);
@@ -60,6 +60,25 @@ pub(super) fn find_data(
         if size % 2 == 1 && !input.peek(1)?.first().is_some_and(u8::is_ascii_alphabetic) {
             input.skip(1)?;
         }
+    }
+}
+
+/// Moves past the chunks that follow the audio, so that no file embedded in them is taken for more.
+pub(crate) fn skip_chunks(input: &mut Input, endian: Endian) -> Result<(), Error> {
+    loop {
+        // A zero is the padding after a chunk, unless it starts an MP4 file.
+        let head = input.peek(12)?;
+        if head.starts_with(&[0]) && Format::from_signature(head).is_none() {
+            input.consume(1);
+        }
+        let head = input.peek(12)?;
+        let starts_tag =
+            id3v2_len(head).is_some() || head.starts_with(b"TAG") || head.starts_with(b"APETAGEX");
+        if starts_tag || !starts_chunk(head) || Format::from_signature(head).is_some() {
+            return Ok(());
+        }
+        let size = head.get(4..8).map_or(0, |size| endian.read(size));
+        input.skip(8 + size)?;
     }
 }
 

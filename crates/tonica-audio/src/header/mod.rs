@@ -1,4 +1,4 @@
-//! The headers of WAV, AIFF, AU and uncompressed CAF, and the outline of MP4.
+//! The headers of WAV, AIFF, AU and uncompressed CAF.
 //!
 //! Symphonia has no reader for AU or RF64, and refuses the wrong sizes that pipes, crashed recorders and
 //! taggers leave in the others.
@@ -7,82 +7,12 @@ mod aiff;
 mod au;
 mod caf;
 mod chunks;
-mod mp4;
+mod layout;
 mod wav;
 
-use symphonia::core::audio::Channels;
-use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, well_known as id};
-
-pub(crate) use self::{
-    aiff::aiff, au::au, caf::caf, chunks::starts_chunk, mp4::uncut_mp4_len, wav::wav,
-};
-use crate::Error;
-use crate::codec::{Codec, Endian, Pcm, SampleKind};
-use crate::limits::CHUNK_FRAMES;
-use crate::shape::AudioShape;
-
-/// What a header says about the bytes after it.
-pub(crate) struct Layout {
-    pub shape: AudioShape,
-    pub encoding: Encoding,
-    /// Only a hint at where the audio ends.
-    pub declared_bytes: u64,
-}
-
-/// How audio is stored, in blocks of one size.
-pub(crate) struct Encoding {
-    pub block_bytes: usize,
-    pub block_frames: usize,
-    pub decoder: BlockDecoder,
-}
-
-pub(crate) enum BlockDecoder {
-    Linear(Pcm),
-    Coded(Codec),
-}
-
-impl Encoding {
-    fn linear(
-        shape: AudioShape,
-        kind: SampleKind,
-        width: usize,
-        endian: Endian,
-    ) -> Result<Self, Error> {
-        let pcm = Pcm::new(kind, width, endian)?;
-        Ok(Self {
-            block_bytes: pcm.width * shape.channels(),
-            block_frames: 1,
-            decoder: BlockDecoder::Linear(pcm),
-        })
-    }
-
-    /// A-law or mu-law.
-    fn companded(shape: AudioShape, codec: AudioCodecId) -> Result<Self, Error> {
-        Self::coded(shape, codec, shape.channels(), 1)
-    }
-
-    /// QuickTime's IMA ADPCM.
-    fn apple_adpcm(shape: AudioShape) -> Result<Self, Error> {
-        Self::coded(shape, id::CODEC_ID_ADPCM_IMA_QT, 34 * shape.channels(), 64)
-    }
-
-    fn coded(
-        shape: AudioShape,
-        codec: AudioCodecId,
-        block_bytes: usize,
-        block_frames: usize,
-    ) -> Result<Self, Error> {
-        let mut params = AudioCodecParameters::new();
-        params
-            .for_codec(codec)
-            .with_sample_rate(shape.rate())
-            .with_channels(Channels::Discrete(shape.channels() as u16))
-            .with_frames_per_block(block_frames as u64)
-            .with_max_frames_per_packet((CHUNK_FRAMES + block_frames) as u64);
-        Ok(Self {
-            block_bytes,
-            block_frames,
-            decoder: BlockDecoder::Coded(Codec::new(params)?),
-        })
-    }
-}
+pub(crate) use aiff::aiff;
+pub(crate) use au::au;
+pub(crate) use caf::caf;
+pub(crate) use chunks::{skip_chunks, starts_chunk};
+pub(crate) use layout::{BlockDecoder, Layout};
+pub(crate) use wav::wav;

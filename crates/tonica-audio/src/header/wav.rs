@@ -1,6 +1,7 @@
 use symphonia::core::codecs::audio::well_known as id;
 
-use super::{Encoding, Layout, chunks};
+use super::chunks;
+use super::layout::{Encoding, Layout};
 use crate::Error;
 use crate::codec::{Endian, SampleKind};
 use crate::input::Input;
@@ -8,7 +9,7 @@ use crate::shape::AudioShape;
 
 const EXTENSIBLE: usize = 0xfffe;
 
-/// Reads a RIFF, RIFX, RF64 or BW64 header. `None` means that it wraps a stream of MPEG audio.
+/// Reads a RIFF, RIFX, RF64 or BW64 header. `None` means that it wraps a stream of MPEG audio or Ogg.
 pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
     let endian = if input.peek(4)? == b"RIFX" {
         Endian::Big
@@ -23,8 +24,14 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
     } else {
         short(0)
     };
+    // MP2 and MP3, then Ogg Vorbis in its three modes and each of them at a constant bitrate.
+    if matches!(tag, 0x50 | 0x55 | 0x674f..=0x6751 | 0x676f..=0x6771) {
+        return Ok(None);
+    }
     let shape = AudioShape::new(endian.read(&format[4..8]) as u32, short(2))?;
-    let (channels, block_bytes, least_width) = (shape.channels(), short(12), short(14).div_ceil(8));
+    let channels = shape.channels();
+    let block_bytes = short(12);
+    let least_width = short(14).div_ceil(8);
 
     // Samples can lie in wider slots, as 24 bits in 4 bytes. Any other block size is a mistake.
     let width = if least_width == 3 && block_bytes == 4 * channels {
@@ -53,7 +60,6 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
         0x06 => Encoding::companded(shape, id::CODEC_ID_PCM_ALAW),
         0x07 => Encoding::companded(shape, id::CODEC_ID_PCM_MULAW),
         0x11 => adpcm(id::CODEC_ID_ADPCM_IMA_WAV, 4, 1),
-        0x50 | 0x55 => return Ok(None),
         _ => Err(Error::Unsupported(format!(
             "{} in WAV (format {tag:#06x})",
             codec_name(tag)
@@ -63,6 +69,7 @@ pub(crate) fn wav(input: &mut Input) -> Result<Option<Layout>, Error> {
         shape,
         encoding,
         declared_bytes,
+        chunk_endian: Some(endian),
     }))
 }
 
@@ -74,8 +81,8 @@ fn codec_name(tag: usize) -> &'static str {
         0xff => "AAC",
         0x160..=0x163 => "Windows Media (WMA)",
         0x28f => "G.722",
-        0x2000 => "Dolby Digital (AC-3)",
-        0x2001 => "DTS",
+        0x92 | 0x2000 => "Dolby Digital (AC-3)",
+        0x08 | 0x2001 => "DTS",
         _ => "an unknown codec",
     }
 }

@@ -3,25 +3,28 @@
 use std::ops::Range;
 
 use nanomp3::VbrTag;
+use tonica_format::find_signature;
 
-use super::{SampleStream, Warnings};
+use super::frame_sizes::FrameSizes;
+use super::sample_stream::{Decoded, SampleStream};
+use super::warnings::Warnings;
 use crate::codec::MpegCodec;
 use crate::input::Input;
-use crate::shape::AudioShape;
 use crate::{Error, Warning};
 
 /// nanomp3 trusts a frame once it has seen the ten after it.
 const WINDOW_BYTES: usize = 32 * 1024;
-const MAX_FRAME_BYTES: usize = 2881;
 /// Frames by which the synthesis filter bank delays the audio.
 const DECODER_DELAY: u64 = 529;
 
 pub(crate) struct Mpeg {
     input: Input,
     codec: MpegCodec,
-    /// Sample frames decoded so far, kept or not.
+    /// Sample frames so far, whether kept, trimmed or lost.
     position: u64,
     last_frame_bytes: usize,
+    last_rate: u32,
+    frame_sizes: FrameSizes,
     /// From a Xing or LAME tag: the encoder's start-up, and its padding up to the declared end.
     delay: u64,
     padding: Range<u64>,
@@ -53,6 +56,8 @@ impl Mpeg {
             codec: MpegCodec::default(),
             position: 0,
             last_frame_bytes: 0,
+            last_rate: 0,
+            frame_sizes: FrameSizes::default(),
             delay,
             padding,
             stated_seconds,
@@ -61,31 +66,43 @@ impl Mpeg {
 }
 
 impl SampleStream for Mpeg {
-    fn stated_seconds(&self) -> Option<f64> {
-        self.stated_seconds
-    }
-
     fn read(
         &mut self,
         out: &mut Vec<f32>,
         warnings: &mut Warnings,
-    ) -> Result<Option<AudioShape>, Error> {
+    ) -> Result<Option<Decoded>, Error> {
+        let start = self.input.position();
         // What was skipped is damage only if audio lies on both sides of it, and it is not a tag.
         let mut skipped_damage = None;
         loop {
-            let window = self.input.peek(WINDOW_BYTES)?;
+            let mut window = self.input.peek(WINDOW_BYTES)?;
             let is_last = window.len() < WINDOW_BYTES;
-            let window = if is_last {
-                nanomp3::strip_trailing_tags(window)
-            } else {
-                window
-            };
-            let (used, audio) = self.codec.decode(window);
-            if skipped_damage.is_none() && (audio.is_none() || used > MAX_FRAME_BYTES) {
-                skipped_damage = Some(self.position > 0 && !holds_tag(&window[..used]));
+            if is_last {
+                window = nanomp3::strip_trailing_tags(window);
             }
-            if let Some((samples, shape)) = audio {
-                let frames = (samples.len() / shape.channels()) as u64;
+            let (used, frame) = self.codec.decode(window);
+            if frame.as_ref().is_none_or(|frame| used > frame.max_bytes) {
+                let skipped = &window[..used];
+                skipped_damage.get_or_insert_with(|| !holds_tag(skipped));
+                if let Some((offset, _)) = find_signature(skipped) {
+                    self.input.consume(offset);
+                    return Ok(None);
+                }
+            }
+            if let Some(frame) = frame {
+                self.input.consume(used);
+                let shape = frame.shape;
+                let frames = (frame.samples.len() / shape.channels()) as u64;
+                let mut lost_frames = 0;
+                if skipped_damage.is_none() {
+                    self.frame_sizes.add_frame(used);
+                } else if skipped_damage == Some(true) && shape.rate() == self.last_rate {
+                    warnings.add_damaged_packet();
+                    let passed = self.frame_sizes.frames_in(self.input.position() - start);
+                    lost_frames = passed.saturating_sub(1) * frames;
+                    self.position += lost_frames;
+                }
+
                 let index = |at: u64| {
                     at.saturating_sub(self.position).min(frames) as usize * shape.channels()
                 };
@@ -93,22 +110,19 @@ impl SampleStream for Mpeg {
                 let end = if self.position < self.padding.end {
                     index(self.padding.start)
                 } else {
-                    samples.len()
+                    frame.samples.len()
                 };
-                out.extend_from_slice(&samples[index(self.delay).min(end)..end]);
+                out.extend_from_slice(&frame.samples[index(self.delay).min(end)..end]);
                 self.position += frames;
                 self.last_frame_bytes = used;
-                self.input.consume(used);
-                if skipped_damage == Some(true) {
-                    warnings.add_damaged_packet();
-                }
-                return Ok(Some(shape));
+                self.last_rate = shape.rate();
+                return Ok(Some(Decoded {
+                    shape,
+                    lost_seconds: shape.seconds(lost_frames),
+                }));
             }
-            if is_last
-                && window.starts_with(&[0xff])
-                && window.len() < self.last_frame_bytes
-                && used == window.len()
-            {
+            let is_cut_frame = window.starts_with(&[0xff]) && window.len() < self.last_frame_bytes;
+            if is_last && is_cut_frame && used == window.len() {
                 warnings.add(Warning::Truncated);
             }
             if used == 0 && is_last {
@@ -117,6 +131,7 @@ impl SampleStream for Mpeg {
                 if is_short && !warnings.has_damage() {
                     warnings.add(Warning::Truncated);
                 }
+                self.input.skip(WINDOW_BYTES as u64)?;
                 return Ok(None);
             }
             // The far half of a window of junk is searched again, in case frames start near its edge.
@@ -126,6 +141,14 @@ impl SampleStream for Mpeg {
                 used.clamp(1, WINDOW_BYTES / 2)
             });
         }
+    }
+
+    fn stated_seconds(&self) -> Option<f64> {
+        self.stated_seconds
+    }
+
+    fn into_rest(self: Box<Self>) -> Result<Option<Input>, Error> {
+        Ok(Some(self.input))
     }
 }
 

@@ -16,6 +16,11 @@ pub const FIXTURES: &[(&str, u32)] = &[
     ("alac.caf", 8000),
     ("alac.m4a", 8000),
     ("alaw-rf64.wav", 4000),
+    ("clusters.mka", 8000),
+    ("discrete.mka", 48_000),
+    ("fragments.m4a", 16_000),
+    ("listed-channels.m4a", 16_000),
+    ("long-packets.opus", 48_000),
     ("mono.aac", 8000),
     ("mono.mp3", 22_050),
     ("mp3.wav", 22_050),
@@ -25,7 +30,11 @@ pub const FIXTURES: &[(&str, u32)] = &[
     ("pcm.aiff", 4000),
     ("pcm.caf", 4000),
     ("quad.opus", 48_000),
+    ("second-is-default.m4a", 16_000),
+    ("second-is-default.mka", 16_000),
+    ("speech.opus", 48_000),
     ("stereo.aac", 16_000),
+    ("stereo.flac", 16_000),
     ("stereo.mp3", 44_100),
     ("stereo.opus", 48_000),
     ("tone.flac", 8000),
@@ -42,6 +51,18 @@ pub fn fixture(name: &str) -> Vec<u8> {
             .join(name),
     )
     .unwrap()
+}
+
+pub fn patched(bytes: &[u8], offset: usize, patch: &[u8]) -> Vec<u8> {
+    [&bytes[..offset], patch, &bytes[offset + patch.len()..]].concat()
+}
+
+/// The offset of the first `needle` in `bytes`.
+pub fn find(bytes: &[u8], needle: &[u8]) -> usize {
+    bytes
+        .windows(needle.len())
+        .position(|window| window == needle)
+        .unwrap()
 }
 
 pub fn pipe(bytes: &[u8]) -> Result<Decoder, Error> {
