@@ -11,7 +11,7 @@ use serde_json::json;
 use tonica::{
     Notation,
     audio::Warning,
-    data::KeySheet,
+    library::read_key_sheet,
     tags::{Action, Answer, Outcome, Policy},
 };
 
@@ -128,7 +128,7 @@ impl Args {
     }
 
     fn tag_from_sheet(&self, path: &Path, policy: Policy) -> Result<()> {
-        let mut sheet = KeySheet::from_csv(path)?;
+        let mut sheet = read_key_sheet(path)?;
         if self.only_corrected {
             sheet.keys.retain(|row| row.is_corrected());
             if sheet.keys.is_empty() {

@@ -165,6 +165,9 @@ pub enum RowProblem {
     /// A confidence cannot be read.
     #[error("{0:?} is not a confidence; write a number from 0 to 1, or leave the cell empty")]
     Confidence(String),
+    /// The Camelot code differs from the other two spellings, and nothing shows which of them a person changed.
+    #[error("the camelot cell names another key than the key cell; make the two agree")]
+    CamelotDisagrees,
     /// A relative path leads to one file from the sheet's folder, and to another from the working directory.
     #[error(
         "{0:?} names two files, one from the sheet's folder and one from here; put the sheet in the folder that its paths start from, and run the command there"

@@ -15,8 +15,19 @@ use crate::{
 };
 
 const CONFIDENCE: Column = &["confidence"];
-/// The columns in which a detector's sheet repeats its key, and which a correction leaves as they were.
-const REPEATS: [Column; 2] = [&["camelot"], &["openkey"]];
+/// A detector's sheet repeats its key in these two columns.
+const CAMELOT: Column = &["camelot"];
+const OPEN_KEY: Column = &["openkey"];
+const ORIGIN: Column = &["madefrom"];
+
+/// What the program that wrote a row noted in its `made_from` cell.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RowOrigin {
+    /// The key that it wrote in the row.
+    pub key: Option<Key>,
+    /// The folder that a relative path starts from, unless that is the sheet's.
+    pub folder: Option<PathBuf>,
+}
 
 /// A file and the key that a sheet gives it.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,14 +61,27 @@ pub struct KeySheet {
 impl KeySheet {
     /// Reads a sheet with the columns `file` and `key`, and perhaps `confidence`.
     ///
-    /// A key counts as corrected if its row has no confidence, or if its `camelot` or `open_key` cell names
-    /// another key. A file is looked for from the sheet's folder and from the working directory, and never
-    /// guessed at.
+    /// A key counts as corrected if its row has no confidence, or if its `open_key` cell, or else its `camelot`
+    /// cell, names another key. A file is looked for from the sheet's folder and from the working directory,
+    /// and never guessed at.
     ///
     /// # Errors
     ///
     /// An unknown key, a file with two keys, a name that fits two files, or a row for each segment.
     pub fn from_csv(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_csv_with_origins(path, |_| None)
+    }
+
+    /// Like [`KeySheet::from_csv`], with `read_origin` to interpret the cells of a `made_from` column. A row
+    /// whose origin is known may be corrected in any of the three columns that name its key.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`KeySheet::from_csv`].
+    pub fn from_csv_with_origins(
+        path: impl AsRef<Path>,
+        read_origin: impl Fn(&str) -> Option<RowOrigin>,
+    ) -> Result<Self, Error> {
         let sheet = Sheet::read(path.as_ref(), &[FILE, KEY])?;
         if TimedSheet::if_timed(&sheet)?.is_some() {
             return Err(Error::SegmentsForKeys { path: sheet.path });
@@ -66,11 +90,14 @@ impl KeySheet {
             file: sheet.field(FILE)?,
             key: sheet.field(KEY)?,
             confidence: sheet.field(CONFIDENCE)?,
-            repeats: [sheet.field(REPEATS[0])?, sheet.field(REPEATS[1])?],
+            camelot: sheet.field(CAMELOT)?,
+            open_key: sheet.field(OPEN_KEY)?,
         };
+        let origins = sheet.field(ORIGIN)?;
         let mut finder = Finder::default();
         let rows = sheet.parse(|row| {
-            let key = columns.read(row, &sheet.path, &mut finder)?;
+            let origin = row.optional(origins).and_then(&read_origin);
+            let key = columns.read(row, origin, &sheet.path, &mut finder)?;
             Ok(key.map(|key| (row.line, key)))
         })?;
         let empty_rows = rows.iter().filter(|row| row.is_none()).count();
@@ -105,32 +132,59 @@ struct Columns {
     file: Field,
     key: Field,
     confidence: Field,
-    repeats: [Field; 2],
+    camelot: Field,
+    open_key: Field,
 }
 
 impl Columns {
     fn read(
         &self,
         row: &Row,
+        origin: Option<RowOrigin>,
         sheet: &Path,
         finder: &mut Finder,
     ) -> Result<Option<SheetKey>, RowProblem> {
         let Some(text) = row.optional(self.key) else {
             return Ok(None);
         };
-        let key = cell::tonality(text)?.key();
-        // A cell that names no key is no sign of a correction: a spreadsheet may turn `8A` into a time.
-        let was_changed = self
-            .repeats
-            .iter()
-            .filter_map(|&field| row.optional(field)?.parse::<Key>().ok())
-            .any(|detected| Some(detected) != key);
+        let (key, was_changed) = self.key(row, cell::tonality(text)?.key(), origin.as_ref())?;
         let confidence = row.optional(self.confidence).filter(|_| !was_changed);
+        let name = row.required(self.file)?;
+        let by_origin = origin.and_then(|origin| {
+            let folder = origin.folder.unwrap_or(sheet.with_file_name(""));
+            find_in(&folder, name, finder)
+        });
         Ok(Some(SheetKey {
-            path: locate(sheet, row.required(self.file)?, finder)?,
+            path: by_origin.map_or_else(|| locate(sheet, name, finder), Ok)?,
             key,
             confidence: confidence.map(chance).transpose()?,
         }))
+    }
+
+    /// The key of a row whose key cell says `stated`, and whether a person changed it.
+    fn key(
+        &self,
+        row: &Row,
+        stated: Option<Key>,
+        origin: Option<&RowOrigin>,
+    ) -> Result<(Option<Key>, bool), RowProblem> {
+        // A code that names no key is no sign of a correction: a spreadsheet may turn `8A` into a time.
+        let code = |field| row.optional(field)?.parse::<Key>().ok();
+        let camelot = code(self.camelot);
+        let open_key = code(self.open_key);
+        if let Some(origin) = origin {
+            let mut cells = [stated]
+                .into_iter()
+                .chain(camelot.map(Some))
+                .chain(open_key.map(Some));
+            let changed = cells.find(|&key| key != origin.key);
+            return Ok((changed.unwrap_or(stated), changed.is_some()));
+        }
+        let was_changed = open_key.or(camelot).is_some_and(|key| Some(key) != stated);
+        if !was_changed && camelot.is_some() && camelot != stated {
+            return Err(RowProblem::CamelotDisagrees);
+        }
+        Ok((stated, was_changed))
     }
 }
 
@@ -149,26 +203,29 @@ fn chance(cell: &str) -> Result<f32, RowProblem> {
 
 /// Label sheets name files from their own folder, and a detector's from where it was run.
 fn locate(sheet: &Path, name: &str, finder: &mut Finder) -> Result<PathBuf, RowProblem> {
+    let by_sheet = find_in(&sheet.with_file_name(""), name, finder);
+    let by_working_folder = find_in(Path::new(""), name, finder);
+    match (by_sheet, by_working_folder) {
+        (Some(one), Some(other)) if one.canonicalize().ok() != other.canonicalize().ok() => {
+            Err(RowProblem::TwoFiles(name.to_owned()))
+        }
+        (Some(path), _) | (None, Some(path)) => Ok(path),
+        (None, None) => Ok(beside(sheet, name)),
+    }
+}
+
+/// The file that `name` leads to from `folder`, if there is one.
+fn find_in(folder: &Path, name: &str, finder: &mut Finder) -> Option<PathBuf> {
     let spellings = [
         Some(portable(name)),
         Some(name.into()),
         unescaped_path(name),
     ];
-    let mut look_in = |folder: &Path| {
-        spellings.iter().flatten().find_map(|spelling| {
-            let path = finder.find(&folder.join(spelling));
-            Some((path.canonicalize().ok()?, path))
-        })
-    };
-    let by_sheet = look_in(&sheet.with_file_name(""));
-    let by_working_folder = look_in(Path::new(""));
-    match (by_sheet, by_working_folder) {
-        (Some((one, _)), Some((other, _))) if one != other => {
-            Err(RowProblem::TwoFiles(name.to_owned()))
-        }
-        (Some((_, path)), _) | (None, Some((_, path))) => Ok(path),
-        (None, None) => Ok(beside(sheet, name)),
-    }
+    spellings
+        .into_iter()
+        .flatten()
+        .map(|spelling| finder.find(&folder.join(spelling)))
+        .find(|path| path.exists())
 }
 
 /// The name with what a detector's sheet spells out turned back: `\xe9` for a byte that is not UTF-8, and

@@ -29,7 +29,7 @@ pub use error::{Error, RowProblem};
 pub use file_name::Finder;
 pub use folder::audio_files;
 pub use holdout::{PAPER_TEST_SHARE, assign_splits};
-pub use key_sheet::{KeySheet, SheetKey, unescaped_path};
+pub use key_sheet::{KeySheet, RowOrigin, SheetKey, unescaped_path};
 pub use predictions::{PredictedKey, Predictions};
 pub use published::{SkipReason, Skipped};
 pub use split::Split;

@@ -63,6 +63,10 @@ fn a_sheet_in_doubt_is_refused_with_the_cause() {
     for (text, cause) in [
         ("file,key\na.mp3,Am\nb.mp3,Hm\n", "line 3"),
         ("file,key,confidence\na.mp3,Am,812\n", "not a confidence"),
+        (
+            "file,key,camelot,open_key\na.mp3,Am,9A,1m\n",
+            "camelot cell",
+        ),
         ("file,start,end,key\na.mp3,0,9,Am\n", "each segment"),
     ] {
         let message = read(text).unwrap_err().to_string();

@@ -78,6 +78,30 @@ fn a_sheet_of_results_is_written_as_it_was_corrected() {
 }
 
 #[test]
+fn a_results_file_knows_its_corrections_and_its_folder() {
+    let scratch = Scratch::new();
+    for name in ["m/a.wav", "m/b.wav", "m/c.wav", "elsewhere/m/a.wav"] {
+        scratch.cadence(name, 2);
+    }
+    let correct = |old, new| {
+        let sheet = scratch.read("sheets/keys.csv");
+        assert!(sheet.contains(old), "{sheet}");
+        scratch.write("sheets/keys.csv", &sheet.replace(old, new));
+    };
+    scratch.write("sheets/keys.csv", "");
+    scratch.run("m --resume sheets/keys.csv", 0);
+    // The next run takes this correction up, and makes the row's other cells agree with it.
+    correct("b.wav,D major", "b.wav,Bm");
+    scratch.run("m --resume sheets/keys.csv", 0);
+    correct("a.wav,D major,10B", "a.wav,D major,8A");
+
+    let mut command = scratch.command("tag --from ../sheets/keys.csv --only-corrected");
+    finish(command.current_dir(scratch.path("elsewhere")), 0);
+    assert_eq!(keys(&scratch, "a b c"), "Am Bm -");
+    assert_eq!(read_key(scratch.path("elsewhere/m/a.wav")).unwrap(), None);
+}
+
+#[test]
 fn a_sheet_with_a_mistake_writes_nothing() {
     let scratch = Scratch::new();
     scratch.cadence("m/a.wav", 0);

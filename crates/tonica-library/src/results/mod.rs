@@ -2,6 +2,7 @@
 
 mod correction;
 mod disk;
+mod key_sheet;
 mod layout;
 mod lines;
 mod plan;
@@ -36,6 +37,7 @@ pub use self::{
     task::{Finding, Task},
 };
 use crate::{Error, Outcome, Report, text::path_text};
+pub use key_sheet::read_key_sheet;
 
 /// A new record is appended at once. One that takes another's place needs the whole file written, which
 /// waits this long, or longer where writing would take much of the time.
