@@ -13,6 +13,7 @@ use clap::{
 };
 use tonica::{
     Detector,
+    audio::TimeRange,
     detect::Locator,
     library::Method,
     models::{Builtin, Model, candle},
@@ -175,6 +176,55 @@ impl Changes {
     }
 }
 
+#[derive(Debug, Args)]
+pub struct Part {
+    /// Analyse each file from this time on, in seconds or m:ss
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    start: Option<f64>,
+    /// Analyse each file up to this time, in seconds or m:ss
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    end: Option<f64>,
+}
+
+impl Part {
+    pub fn apply(&self, detector: Detector) -> Result<Detector> {
+        let range = TimeRange::new(self.start.unwrap_or(0.0), self.end).map_err(Usage::new)?;
+        Ok(detector.within(range))
+    }
+
+    /// Adds the options that change the answers.
+    pub fn describe(&self, mut method: Method) -> Method {
+        if let Some(start) = self.start.filter(|&start| start > 0.0) {
+            method = method.with_option("start", start);
+        }
+        if let Some(end) = self.end {
+            method = method.with_option("end", end);
+        }
+        method
+    }
+}
+
+/// Reads `90`, `1:30`, `1:30.5` or `1:01:30`.
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    const FORMS: &str = "give seconds, m:ss or h:mm:ss, such as 90, 1:30 or 1:30.5";
+    let fields: Vec<_> = text.trim().split(':').collect();
+    let mut total = 0.0;
+    for (place, field) in fields.iter().enumerate() {
+        let is_last = place + 1 == fields.len();
+        let is_plain = field
+            .chars()
+            .all(|c| c.is_ascii_digit() || (c == '.' && is_last));
+        let value: f64 = field.parse().map_err(|_| FORMS)?;
+        // `1:5` could mean 1:05 or 1:50.
+        let fits_clock = value < 60.0 && field.find('.').unwrap_or(field.len()) == 2;
+        if !is_plain || place > 2 || (place > 0 && !fits_clock) {
+            return Err(FORMS);
+        }
+        total = 60.0 * total + value;
+    }
+    Ok(total)
+}
+
 /// A built-in model by its name, or the model in a file.
 pub fn neural_model(name: &OsStr) -> Result<Model> {
     if name.to_str().and_then(Builtin::named).is_none() && !Path::new(name).exists() {
@@ -185,4 +235,30 @@ pub fn neural_model(name: &OsStr) -> Result<Model> {
         )));
     }
     Ok(Model::open(name)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::seconds;
+
+    #[test]
+    fn times_are_read_as_players_show_them() {
+        let times = ["90", "90.5", "1:30", "01:30.25", "75:00", "1:01:30"].map(seconds);
+        assert_eq!(times, [90.0, 90.5, 90.0, 90.25, 4500.0, 3690.0].map(Ok));
+        for text in [
+            "",
+            "1:",
+            ":30",
+            "1:5",
+            "1:60",
+            "1.5:00",
+            "-3",
+            "inf",
+            "1e3",
+            "1,5",
+            "1:00:00:00",
+        ] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
+    }
 }

@@ -21,7 +21,7 @@ use crate::{
     console::{note, path_text, printable},
     detect::inputs::gather,
     interrupt::Interrupt,
-    options::{DetectorChoice, Jobs, TableFormat, one_of},
+    options::{DetectorChoice, Jobs, Part, TableFormat, one_of},
     output::{rounded, write_json_line},
 };
 
@@ -46,13 +46,13 @@ pub struct Args {
     #[arg(long, value_name = "LIST")]
     files_from: Option<PathBuf>,
     /// Analyse nothing, and write the keys of this CSV sheet into the files that it names
-    #[arg(long, value_name = "SHEET", conflicts_with_all = ["paths", "files_from", "model"])]
+    #[arg(long, value_name = "SHEET", conflicts_with_all = ["paths", "files_from", "model", "start", "end"])]
     from: Option<PathBuf>,
     /// Take only the sheet's keys that you typed or corrected
     #[arg(long, requires = "from", conflicts_with_all = ["paths", "files_from"])]
     only_corrected: bool,
     /// Analyse nothing, and spell the keys that files have in --notation
-    #[arg(long, conflicts_with_all = ["from", "overwrite", "min_confidence", "model"])]
+    #[arg(long, conflicts_with_all = ["from", "overwrite", "min_confidence", "model", "start", "end"])]
     renotate: bool,
     /// Show the old and the new keys, and change nothing
     #[arg(long)]
@@ -71,6 +71,8 @@ pub struct Args {
     /// How to print what was done
     #[arg(long, value_enum, default_value = "text")]
     format: TableFormat,
+    #[command(flatten)]
+    part: Part,
     #[command(flatten)]
     detector: DetectorChoice,
     #[command(flatten)]
@@ -99,7 +101,8 @@ pub fn run(args: &Args) -> Result<()> {
         return args.tag_all(&inputs, |input, _| Ok(policy.renotate(input.path())?));
     }
     args.jobs.limit_threads()?;
-    let detector = for_batch(&args.detector.load()?, &inputs, args.jobs.count());
+    let detector = args.part.apply(args.detector.load()?)?;
+    let detector = for_batch(&detector, &inputs, args.jobs.count());
     args.tag_all(&inputs, |input, warnings| {
         policy.tag(input.path(), || {
             let estimate = input.detect(&detector).map_err(|cause| anyhow!(cause))?;

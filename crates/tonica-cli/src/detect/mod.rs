@@ -15,7 +15,7 @@ use tonica::{Detector, Notation, library::Found};
 use crate::{
     Usage,
     batch::{Input, detect_all},
-    options::{Changes, DetectorChoice, Jobs, one_of},
+    options::{Changes, DetectorChoice, Jobs, Part, one_of},
     output::{Guard, Kind, check_not_inputs},
 };
 pub use tonica::library::{Format, Report};
@@ -25,6 +25,7 @@ Examples:
   tonica detect song.mp3
   tonica detect ~/Music --notation camelot --format csv > keys.csv
   tonica detect song.mp3 --changes --plot song.svg
+  tonica detect set.mp3 --start 12:30 --end 16:00
   tonica detect ~/Music --resume keys.csv
   find . -name '*.flac' -mtime -7 | tonica detect --files-from - --format json
   ffmpeg -i set.wma -t 60 -f wav - | tonica detect -";
@@ -62,18 +63,21 @@ pub struct Args {
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
+    part: Part,
+    #[command(flatten)]
     detector: DetectorChoice,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    changes: Changes,
-    #[command(flatten)]
     guard: Guard,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.jobs.limit_threads()?;
-    let mut detector = args.changes.apply(args.detector.load()?)?;
+    let detector = args.part.apply(args.detector.load()?)?;
+    let mut detector = args.changes.apply(detector)?;
     if let Some(path) = &args.file {
         return print_bare_key(&detector, path, args.jobs.count());
     }
@@ -154,6 +158,7 @@ impl Args {
         }
         self.guard.check_place(path)?;
         let method = self.changes.describe(self.detector.method());
+        let method = self.part.describe(method);
         let results = resume::open(path, report, method, self.guard.force)?;
         resume::update(
             results.reanalysing(self.reanalyse),

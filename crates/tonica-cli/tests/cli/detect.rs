@@ -133,6 +133,34 @@ fn a_cut_file_gets_a_key_and_a_warning() {
 }
 
 #[test]
+fn a_part_is_analysed_alone_and_keeps_the_files_clock() {
+    let scratch = Scratch::new();
+    scratch.cadences("a.wav", &[0, 0, 4, 4, 9]);
+    let run = |options: &str| scratch.run(&format!("a.wav -m profile {options}"), 0);
+    let part = &run("--start 10 --end 0:20 --changes --format json").json()[0];
+    assert_eq!(
+        [&part["key"], &part["start"], &part["duration"]],
+        [&json!("E major"), &json!(10.0), &json!(10.0)]
+    );
+    assert_eq!(
+        run("--start 0:20 --end 9:00 --format lab").out,
+        "20.000\t25.000\tA major\n"
+    );
+    assert!(run("--end 10").out.ends_with("\tC major\n"));
+    assert!(
+        run("--start 24.5 --format csv --changes")
+            .out
+            .contains("a.wav,24.5,25,none")
+    );
+    let plan = scratch.run("tag a.wav -m profile --start 20 --dry-run --format json", 0);
+    assert_eq!(plan.each("new"), ["A"]);
+
+    scratch.assert_refuses("a.wav --start 1:00", 1, "a.wav: ");
+    scratch.assert_refuses("a.wav --start 20 --end 10", 2, "end");
+    scratch.assert_refuses("a.wav --start 1:5", 2, "m:ss");
+}
+
+#[test]
 fn a_lab_file_in_jams_notation_is_read_back_as_labels() {
     let scratch = Scratch::new();
     scratch.cadence("set/song.wav", 2);

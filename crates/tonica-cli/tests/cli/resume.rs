@@ -229,6 +229,7 @@ fn another_model_or_option_is_not_mixed_in() {
         "m -m krumhansl",
         "new.wav -m krumhansl",
         "m -m profile -n camelot",
+        "m -m profile --start 1",
     ] {
         scratch.assert_refuses(&format!("{words} --resume keys.csv"), 1, "--reanalyse");
     }

@@ -96,6 +96,8 @@ struct Answer<'a> {
     details: Option<Details>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<f64>,
     duration: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     segments: Option<Vec<Span>>,
@@ -237,6 +239,7 @@ impl Report {
                 tuning_cents: rounded(estimate.tuning_cents, 1),
             }),
             reason: estimate.reason.map(|reason| reason.to_string()),
+            start: (estimate.start > 0.0).then(|| rounded(estimate.start, 3)),
             duration: rounded(estimate.duration, 3),
             segments: self
                 .changes

@@ -69,8 +69,8 @@ pub fn rows(path: &str, estimate: &Estimate, notation: Notation) -> Vec<Vec<Stri
     };
     if estimate.key.is_none() {
         return vec![row(
-            0.0,
-            rounded(estimate.duration, 3),
+            rounded(estimate.start, 3),
+            rounded(estimate.start + estimate.duration, 3),
             NO_KEY.to_owned(),
             String::new(),
         )];
