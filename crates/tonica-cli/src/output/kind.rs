@@ -122,7 +122,8 @@ fn is_features_heading(heading: &str) -> bool {
 }
 
 fn is_numbers(row: &StringRecord) -> bool {
-    row.iter().all(|cell| cell.parse::<f64>().is_ok())
+    row.iter()
+        .all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
 }
 
 /// NumPy ends the same header with `), }`.

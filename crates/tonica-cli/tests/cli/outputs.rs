@@ -85,6 +85,19 @@ fn training_refuses_before_it_starts() {
 }
 
 #[test]
+fn synth_writes_among_other_files_only_by_force() {
+    let scratch = with_dataset();
+    let synth = "synth -o . --count 1 --seconds 4";
+    scratch.assert_refuses(synth, 1, "--force");
+    scratch.assert_refuses("synth -o . --midi labels.csv --force", 2, "also an input");
+    assert_eq!(scratch.read("labels.csv"), LABELS);
+    scratch.run(&format!("{synth} --force"), 0);
+    assert!(
+        scratch.read("labels.csv").contains("piece-000000.wav") && scratch.path("a.wav").exists()
+    );
+}
+
+#[test]
 fn not_even_force_replaces_an_input() {
     let scratch = with_dataset();
     for words in [
