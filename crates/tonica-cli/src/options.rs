@@ -126,13 +126,6 @@ impl DetectorChoice {
         Path::new(&self.model)
     }
 
-    /// How this model's results are told from those of any other.
-    pub fn method(&self) -> Method {
-        let name = self.model.to_string_lossy();
-        let weights = Model::open(&self.model).map(|model| model.fingerprint());
-        Method::new(&name, &weights.unwrap_or(name.to_lowercase()))
-    }
-
     pub fn load(&self) -> Result<Detector> {
         self.device.detector(&self.model)
     }

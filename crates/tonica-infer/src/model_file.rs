@@ -59,6 +59,11 @@ impl<'a> ModelFile<'a> {
         &self.path
     }
 
+    /// A hash of its weights and settings, which tells two models apart whatever they are called.
+    pub fn fingerprint(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.bytes)
+    }
+
     /// Its settings and tensors. It fails if they were altered, or if a weight is not a finite number.
     pub fn decode(&self) -> Result<(Spec, SafeTensors<'_>), Error> {
         let (spec, tensors) = Self::FORMAT.decode(&self.path, &self.bytes)?;

@@ -10,7 +10,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use tonica::{Detector, Notation, library::Found};
+use tonica::{
+    Detector, Notation,
+    library::{Found, Method},
+};
 
 use crate::{
     Usage,
@@ -157,7 +160,9 @@ impl Args {
             check_not_inputs([path], search.found.iter().map(Found::path))?;
         }
         self.guard.check_place(path)?;
-        let method = self.changes.describe(self.detector.method());
+        let method = self
+            .changes
+            .describe(Method::of_model(self.detector.path())?);
         let method = self.part.describe(method);
         let results = resume::open(path, report, method, self.guard.force)?;
         resume::update(

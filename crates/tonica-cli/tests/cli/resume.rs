@@ -311,6 +311,16 @@ fn a_correction_follows_its_recording() {
 }
 
 #[test]
+fn a_key_that_was_accepted_outlasts_another_model() {
+    let scratch = library();
+    let rows =
+        "m/a.wav,F major,7B,12d,,C major,1.5,5,,\nm/b.wav,F major,7B,12d,0.2,C major,1.5,5,,\n";
+    scratch.write("keys.csv", &format!("{OLD_HEADING}{rows}"));
+    scratch.run(&format!("{RUN} --reanalyse"), 0);
+    assert_eq!(scratch.keys(), ["m/a.wav F major", "m/b.wav D major"]);
+}
+
+#[test]
 fn a_key_that_was_typed_for_an_unreadable_file_stays() {
     let scratch = library();
     scratch.write("m/a.wav", "");

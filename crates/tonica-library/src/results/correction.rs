@@ -29,15 +29,27 @@ pub(super) fn take_up(sheet: &Sheet, record: &mut Record) -> bool {
             .find(is_new_key)
             .and_then(|code| code.parse::<Key>().ok())
         else {
-            return false;
+            return take_up_acceptance(sheet, record);
         };
         let name = key.name(sheet.report.notation);
         typed = label(&[&name]);
         sheet.set(&mut record.rows[0], "key", name);
     }
-    record.stamp.corrected = (typed != record.stamp.key).then_some(typed);
+    record.stamp.corrected = Some(typed);
     follow_key(sheet, record);
     true
+}
+
+/// A user accepts a doubtful key by clearing its confidence. That key is then theirs too.
+fn take_up_acceptance(sheet: &Sheet, record: &mut Record) -> bool {
+    let stamp = &mut record.stamp;
+    let is_cleared =
+        sheet.has("confidence") && sheet.cell(&record.rows[0], "confidence").trim().is_empty();
+    let is_accepted = is_cleared && stamp.corrected.is_none() && stamp.key.parse::<Key>().is_ok();
+    if is_accepted {
+        stamp.corrected = Some(stamp.key.clone());
+    }
+    is_accepted
 }
 
 /// Makes the other cells agree with a key that the user typed. The model's confidence was in another key.

@@ -1,8 +1,10 @@
 //! What a record was made from, as one line of text that a spreadsheet does not take for a number.
 
-use std::{collections::HashMap, fmt, time::Duration};
+use std::{collections::HashMap, ffi::OsStr, fmt, time::Duration};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use tonica_detect::Detector;
+use tonica_infer::{Builtin, ModelFile};
 use tonica_key::Notation;
 
 use super::disk::FileState;
@@ -28,7 +30,23 @@ pub struct Method {
 }
 
 impl Method {
-    /// A model is known by its `fingerprint`. Its name is only for people.
+    /// The model that [`Detector::load`] gives for this name or path. It is known by its weights.
+    ///
+    /// # Errors
+    ///
+    /// A model file that cannot be read.
+    pub fn of_model(model: impl AsRef<OsStr>) -> Result<Self, tonica_infer::Error> {
+        let name = model.as_ref().to_string_lossy();
+        let plain = name.to_lowercase();
+        // The key profiles have no file.
+        if Detector::model_names().contains(&&*plain) && Builtin::named(&name).is_none() {
+            return Ok(Self::new(&name, &plain));
+        }
+        let fingerprint = ModelFile::open(model.as_ref())?.fingerprint();
+        Ok(Self::new(&name, &format!("{fingerprint:016x}")))
+    }
+
+    /// A model of your own. It is known by its `fingerprint`, and its name is only for people.
     pub fn new(model: &str, fingerprint: &str) -> Self {
         Self {
             model: model.to_owned(),
