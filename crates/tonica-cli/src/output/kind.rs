@@ -104,9 +104,11 @@ fn is_timeline_heading(heading: &str) -> bool {
     heading.trim_end_matches(",warnings") == "file,start,end,key,confidence,error"
 }
 
-/// A key that differs from its Camelot code was typed by someone, and is their label.
+/// A key that differs from its codes, or has lost its confidence, is someone's label.
 fn is_uncorrected(row: &StringRecord) -> bool {
-    row[1].parse::<Key>().ok() == row[2].parse().ok()
+    let [key, camelot, open_key] = [1, 2, 3].map(|column| row[column].parse::<Key>().ok());
+    let has_confidence = !row[4].is_empty();
+    key == camelot && key == open_key && has_confidence == key.is_some()
 }
 
 /// A sheet of labels can have the same heading, but seldom has every cell in just this form.
