@@ -22,7 +22,8 @@ enum Reader {
 pub(crate) struct Input {
     reader: Reader,
     buffer: Vec<u8>,
-    /// `buffer[start..end]` has been read and not yet consumed.
+    /// `buffer[start..end]` has been read and not yet consumed. The bytes before it are kept, for
+    /// short seeks back.
     start: usize,
     end: usize,
     /// The offset in the reader of the next unconsumed byte.
@@ -134,9 +135,9 @@ impl Input {
         let Reader::Seekable { reader, len } = &mut self.reader else {
             return Err(io::ErrorKind::NotSeekable.into());
         };
-        let buffered = (self.end - self.start) as u64;
-        match position.checked_sub(self.position) {
-            Some(ahead) if ahead <= buffered => self.start += ahead as usize,
+        let buffer_position = self.position - self.start as u64;
+        match position.checked_sub(buffer_position) {
+            Some(index) if index <= self.end as u64 => self.start = index as usize,
             _ => {
                 reader.seek(SeekFrom::Start(position.min(*len)))?;
                 self.start = 0;
