@@ -1,6 +1,6 @@
 //! Seeded, labelled music for training key detectors.
 //!
-//! A [`Studio`] composes pieces in sixteen [styles](Style), some with key changes and some with no
+//! A [`Studio`] composes pieces in seventeen [styles](Style), some with key changes and some with no
 //! key, and re-orchestrates labelled MIDI files. It plays them on the SoundFonts that you name and
 //! on built-in voices, and writes no files.
 //!
@@ -19,6 +19,8 @@ mod compose;
 mod dice;
 mod error;
 mod midi;
+mod mixer;
+mod note;
 mod score;
 mod settings;
 mod sound;
@@ -29,3 +31,6 @@ pub use error::Error;
 pub use settings::{MidiSettings, Orchestration, Settings};
 pub use studio::{Origin, Piece, Studio};
 pub use styles::Style;
+
+/// A hash of this crate's source. Music that was kept from another revision may sound different.
+pub const REVISION: &str = env!("TONICA_SYNTH_REVISION");

@@ -18,12 +18,14 @@ fn checked_seconds(seconds: f64) -> Result<f64, Error> {
 /// | styles | all | at least one |
 /// | key change share | 0.08 | 0 to 1 |
 /// | keyless share | 0.04 | 0 to 1 |
+/// | stem share | 0 | 0 to 1 |
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub(crate) seconds: f64,
     pub(crate) styles: Vec<Style>,
     pub(crate) key_change_share: f32,
     pub(crate) keyless_share: f32,
+    pub(crate) stem_share: f32,
 }
 
 impl Default for Settings {
@@ -33,6 +35,7 @@ impl Default for Settings {
             styles: Style::ALL.to_vec(),
             key_change_share: 0.08,
             keyless_share: 0.04,
+            stem_share: 0.0,
         }
     }
 }
@@ -67,7 +70,14 @@ impl Settings {
         })
     }
 
-    /// Sets the share of pieces that have no key: drums, noise, speech.
+    /// Sets the share of pieces with a key that are stems: a part or two on their own, as in a producer's loop,
+    /// a bass line or an unaccompanied song.
+    pub fn with_stem_share(self, share: f64) -> Result<Self, Error> {
+        let stem_share = in_range("the share of stems", share, 0.0, 1.0)? as f32;
+        Ok(Self { stem_share, ..self })
+    }
+
+    /// Sets the share of pieces that have no key: drums, noise, speech, hum and held tones.
     pub fn with_keyless_share(self, share: f64) -> Result<Self, Error> {
         let keyless_share = in_range("the share of keyless pieces", share, 0.0, 1.0)? as f32;
         Ok(Self {

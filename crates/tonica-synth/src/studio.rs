@@ -4,16 +4,20 @@ use tonica_key::{Key, Segment};
 
 use crate::dice::Dice;
 use crate::error::in_range;
+use crate::mixer::mix;
 use crate::score::Score;
-use crate::sound::{Font, mix};
+use crate::sound::Font;
 use crate::{Error, MidiSettings, Settings, Style, compose, midi};
 
-/// Where a [`Piece`] came from. It prints as the style's name, `keyless` or `midi`.
+/// Where a [`Piece`] came from. It prints as the style's name, `stem`, `keyless` or `midi`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Origin {
     /// Music composed in a style.
     Generated(Style),
-    /// Drums, noise or speech.
+    /// A part or two of such music on their own, from the start of a phrase.
+    Stem,
+    /// Drums, noise, speech, hum or a held tone.
     Keyless,
     /// A MIDI file.
     Midi,
@@ -23,6 +27,7 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Generated(style) => style.name(),
+            Self::Stem => "stem",
             Self::Keyless => "keyless",
             Self::Midi => "midi",
         })
@@ -92,11 +97,15 @@ impl Studio {
         let weights: Vec<_> = settings
             .styles
             .iter()
-            .map(|style| style.recipe().weight)
+            .map(|style| style.traits().weight)
             .collect();
         let style = settings.styles[dice.weighted(&weights)];
+        if dice.chance(settings.stem_share) {
+            let score = compose::stem(style.traits(), settings.seconds, &mut dice);
+            return self.record(score, Origin::Stem, &mut dice);
+        }
         let modulates = dice.chance(settings.key_change_share);
-        let score = compose::song(style.recipe(), settings.seconds, modulates, &mut dice);
+        let score = compose::song(style.traits(), settings.seconds, modulates, &mut dice);
         self.record(score, Origin::Generated(style), &mut dice)
     }
 

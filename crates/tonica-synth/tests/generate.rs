@@ -124,3 +124,16 @@ fn bad_settings_are_refused_by_name() {
             .contains("house, techno")
     );
 }
+
+#[test]
+fn stems_sound_their_labelled_tonic() {
+    let settings = settings(10.0, 0.0, 0.0).with_stem_share(1.0).unwrap();
+    let mut tonics = 0;
+    for seed in 0..120 {
+        let piece = studio().generate(&settings, seed);
+        assert_eq!(piece.origin, Origin::Stem);
+        tonics += usize::from(piece.key.unwrap().tonic == listen::key(&piece.samples).tonic);
+    }
+    // Guessing would find 10.
+    assert!(tonics > 50, "{tonics} of 120");
+}

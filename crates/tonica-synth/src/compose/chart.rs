@@ -4,7 +4,7 @@ use tonica_key::{Key, Mode};
 
 use super::chord::{Chord, Degrees};
 use crate::dice::Dice;
-use crate::styles::Recipe;
+use crate::styles::Traits;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Bar {
@@ -96,7 +96,7 @@ fn paced(bars: &Progression, halves: usize) -> Progression {
 }
 
 /// The church mode that the chords imply, with the notes that they leave open drawn at random.
-fn scale_of(bars: &Progression, mode: Mode, recipe: &Recipe, dice: &mut Dice) -> Degrees {
+fn scale_of(bars: &Progression, mode: Mode, traits: &Traits, dice: &mut Dice) -> Degrees {
     let heard = Degrees::of(
         bars.as_flattened()
             .iter()
@@ -105,8 +105,8 @@ fn scale_of(bars: &Progression, mode: Mode, recipe: &Recipe, dice: &mut Dice) ->
     let colours = match mode {
         Mode::Major => [(11, 10, 0.3), (5, 6, 0.03)],
         Mode::Minor => [
-            (2, 1, recipe.phrygian),
-            (8, 9, 0.35 - recipe.phrygian / 2.0),
+            (2, 1, traits.phrygian),
+            (8, 9, 0.35 - traits.phrygian / 2.0),
         ],
     };
     let colour = colours.into_iter().find(|&(plain, altered, odds)| {
@@ -118,21 +118,21 @@ fn scale_of(bars: &Progression, mode: Mode, recipe: &Recipe, dice: &mut Dice) ->
     })
 }
 
-fn section(id: u64, table: &str, mode: Mode, recipe: &Recipe, dice: &mut Dice) -> Vec<Bar> {
+fn section(id: u64, table: &str, mode: Mode, traits: &Traits, dice: &mut Dice) -> Vec<Bar> {
     let stock = progressions(table);
-    let bars = if dice.chance(recipe.book.invention) {
+    let bars = if dice.chance(traits.progressions.invention) {
         wander(&stock, dice)
     } else {
         stock[dice.below(stock.len())].clone()
     };
-    let pace = dice.pick(recipe.paces);
+    let pace = dice.pick(traits.paces);
     let bars = paced(&bars, if bars.len() > 4 { pace.min(1) } else { pace });
-    let scale = scale_of(&bars, mode, recipe, dice);
-    let sevenths = dice.chance(recipe.sevenths);
+    let scale = scale_of(&bars, mode, traits, dice);
+    let sevenths = dice.chance(traits.sevenths);
     let mut colour = |chord: Chord| match chord {
         _ if chord.is_dominant()
             && chord.root != 0
-            && dice.chance(recipe.book.tritone_substitutes) =>
+            && dice.chance(traits.progressions.tritone_substitutes) =>
         {
             Chord::new(chord.root + 6, &[0, 4, 7, 10])
         }
@@ -152,23 +152,23 @@ fn section(id: u64, table: &str, mode: Mode, recipe: &Recipe, dice: &mut Dice) -
 }
 
 /// One round of a song's form.
-pub(crate) fn form(mode: Mode, recipe: &Recipe, dice: &mut Dice) -> Vec<Bar> {
-    let (main, bridges) = recipe.book.tables(mode);
-    let verse = section(0, main, mode, recipe, dice);
+pub(crate) fn form(mode: Mode, traits: &Traits, dice: &mut Dice) -> Vec<Bar> {
+    let (main, bridges) = traits.progressions.tables(mode);
+    let verse = section(0, main, mode, traits, dice);
     let chorus = if dice.chance(0.4) {
         verse.iter().map(|&bar| Bar { section: 1, ..bar }).collect()
     } else {
-        section(1, main, mode, recipe, dice)
+        section(1, main, mode, traits, dice)
     };
     let bridge = section(
         2,
         if bridges.is_empty() { main } else { bridges },
         mode,
-        recipe,
+        traits,
         dice,
     );
     let sections = [verse, chorus, bridge];
-    let letters = dice.word(recipe.book.forms).bytes();
+    let letters = dice.word(traits.progressions.forms).bytes();
     letters
         .flat_map(|letter| sections[usize::from(letter - b'a')].clone())
         .collect()
@@ -183,7 +183,7 @@ mod tests {
     fn every_table_reads_and_its_tonic_chords_suit_its_mode() {
         for style in Style::ALL {
             for (mode, third) in [(Mode::Major, 4), (Mode::Minor, 3)] {
-                let (main, bridges) = style.recipe().book.tables(mode);
+                let (main, bridges) = style.traits().progressions.tables(mode);
                 assert_eq!(progressions(bridges).is_empty(), bridges.is_empty());
                 for line in progressions(main) {
                     let mut tonics = line

@@ -4,7 +4,8 @@ use super::Clock;
 use super::figure::vary;
 use super::melody::speech;
 use crate::dice::Dice;
-use crate::score::{Note, Part};
+use crate::note::Note;
+use crate::score::Part;
 use crate::sound::{Instrument, Kit, Patch};
 
 /// General MIDI keys of toms, congas, bongos, bells, blocks and shakers.
@@ -87,6 +88,25 @@ pub(crate) fn drums(
         Part::new(kicks, Instrument::Kick(kit), kick_db + dice.spread(6.0)),
         Part::new(rest, Instrument::Drums(kit), rest_db + dice.spread(6.0)),
     ]
+}
+
+/// A loop on two to four toms, or on as many other drums that ring.
+pub(crate) fn toms(clock: &Clock, dice: &mut Dice) -> Part {
+    let keys: &[u8] = if dice.chance(0.7) {
+        &[41, 43, 45, 47, 48, 50]
+    } else {
+        &PERCUSSION
+    };
+    let mut notes = Vec::new();
+    for _ in 0..2 + dice.below(3) {
+        let pattern = &scattered(dice)[..dice.pick(&[16, 32])];
+        notes.extend(hits(pattern, dice.pick(keys), 1.0, clock, dice));
+    }
+    Part::new(
+        notes,
+        Instrument::Drums(Kit::draw(dice.chance(0.6), None, dice)),
+        dice.between(-3.0, 8.0),
+    )
 }
 
 /// Speech or rap at the pace of the clock.

@@ -17,7 +17,7 @@ use tonica_key::Mode;
 use super::chart::Chart;
 use super::chord::{Chord, Degrees};
 use crate::dice::Dice;
-use crate::score::Note;
+use crate::note::Note;
 
 /// Semitones from a riff's root, with their weights in major and in minor.
 const RIFF_NOTES: [(i32, f32, f32); 15] = [

@@ -4,27 +4,8 @@ use tonica_key::Mode;
 
 use super::chart::Chart;
 use crate::dice::Dice;
-use crate::score::Note;
-
-/// A way of making melody.
-pub(crate) struct Manner {
-    /// Note lengths in sixteenths; repeats make one likelier.
-    pub lengths: &'static [usize],
-    /// Orders of motifs in eight bars.
-    pub plans: &'static str,
-    /// How many times likelier a chord tone is on a strong or long note.
-    pub chord_pull: f32,
-    /// The power to which the weights of the degrees are raised: 0 treats the scale's notes alike.
-    pub key_pull: f32,
-    /// The weight of repeating a note, against 1 for a step.
-    pub repetition: f32,
-    /// The chance that a short weak note approaches the next by a semitone.
-    pub chromatic: f32,
-    /// The chance that a player uses the blues scale whatever the mode.
-    pub blues: f32,
-    /// The chance that a motif is left out.
-    pub rests: f32,
-}
+use crate::note::Note;
+use crate::styles::Manner;
 
 /// How often melodies use each degree when the scale or the chord holds it.
 const MAJOR: [f32; 12] = [
@@ -183,7 +164,7 @@ pub(crate) fn harmonise(melody: &[Note], chart: &Chart) -> Vec<Note> {
 
 /// Syllables of speech or rap, in no scale, over `steps` sixteenths.
 pub(crate) fn speech(steps: usize, dice: &mut Dice) -> Vec<Note> {
-    let (centre, range) = (dice.between(45.0, 59.0), dice.between(2.5, 5.0));
+    let (centre, range) = (dice.between(40.0, 60.0), dice.between(1.0, 5.0));
     let mut notes = Vec::new();
     let mut step = 0.0;
     while step < steps as f32 {

@@ -7,17 +7,19 @@ mod figure;
 mod keyless;
 mod melody;
 mod song;
+mod stem;
 
 pub(crate) use chart::{Bar, Chart, plain_scale};
 pub(crate) use chord::{Chord, Degrees};
 pub(crate) use drums::drums;
 pub(crate) use keyless::keyless;
-pub(crate) use melody::{Manner, melody};
+pub(crate) use melody::melody;
 pub(crate) use song::song;
+pub(crate) use stem::stem;
 
 use crate::dice::Dice;
-use crate::score::Note;
-use crate::styles::Recipe;
+use crate::note::Note;
+use crate::styles::Traits;
 
 /// Turns sixteenths into seconds.
 pub(crate) struct Clock {
@@ -27,7 +29,7 @@ pub(crate) struct Clock {
     pub steps: usize,
     /// Bars from step 0 until past the end of the piece.
     pub bars: usize,
-    /// The time of step 0, which is before the piece begins.
+    /// The time of step 0, which is no later than the start of the piece.
     origin: f32,
     /// The length in sixteenths of a swung pair of notes, and the first one's share of it.
     swing: (f32, f32),
@@ -47,16 +49,16 @@ impl Clock {
     }
 
     /// A tempo, metre and feel of the style, and a start anywhere in the first 32 bars.
-    fn draw(recipe: &Recipe, seconds: f32, dice: &mut Dice) -> Self {
-        let beat = 60.0 / dice.log_between(recipe.tempo.0, recipe.tempo.1);
-        let steps = if dice.chance(recipe.triple_time) {
+    fn draw(traits: &Traits, seconds: f32, dice: &mut Dice) -> Self {
+        let beat = 60.0 / dice.log_between(traits.tempo.0, traits.tempo.1);
+        let steps = if dice.chance(traits.triple_time) {
             12
         } else {
             16
         };
         let bar = beat * steps as f32 / 4.0;
         let origin = -bar * dice.between(0.0, 32.0);
-        let swing = if dice.chance(recipe.swing) {
+        let swing = if dice.chance(traits.swing) {
             (4.0, dice.between(0.58, 0.68))
         } else {
             (2.0, 0.5 + dice.sometimes(0.3, 0.02, 0.12))
@@ -67,6 +69,16 @@ impl Clock {
             bars: ((seconds - origin) / bar) as usize + 1,
             origin,
             swing,
+        }
+    }
+
+    /// The same tempo and feel, with step 0 at the start of a piece of `seconds`.
+    fn starting_on_a_phrase(self, seconds: f32) -> Self {
+        let bar = self.beat * self.steps as f32 / 4.0;
+        Self {
+            origin: 0.0,
+            bars: (seconds / bar) as usize + 1,
+            ..self
         }
     }
 

@@ -10,17 +10,18 @@ use super::drums::{bleeps, drums, sweeps, talk};
 use super::figure::Player;
 use super::melody::{harmonise, melody};
 use crate::dice::Dice;
-use crate::score::{Note, Part, Score};
+use crate::note::Note;
+use crate::score::{Part, Score};
 use crate::sound::Instrument;
-use crate::styles::{Layer, Line, Recipe};
+use crate::styles::{Line, Role, Traits};
 
 /// The shortest piece that may change key, in seconds.
 const ROOM_FOR_A_CHANGE: f32 = 12.0;
 
 /// A run of the clock's bars in one key.
-struct Passage {
+pub(super) struct Passage {
     bars: Range<usize>,
-    chart: Chart,
+    pub chart: Chart,
 }
 
 fn next_key(key: Key, dice: &mut Dice) -> Key {
@@ -32,8 +33,8 @@ fn next_key(key: Key, dice: &mut Dice) -> Key {
     }
 }
 
-fn passages(
-    recipe: &Recipe,
+pub(super) fn passages(
+    traits: &Traits,
     clock: &Clock,
     seconds: f32,
     modulates: bool,
@@ -52,7 +53,7 @@ fn passages(
     edges.push(clock.bars);
     edges.dedup();
 
-    let mode = if dice.chance(recipe.minor) {
+    let mode = if dice.chance(traits.minor) {
         Mode::Minor
     } else {
         Mode::Major
@@ -61,7 +62,7 @@ fn passages(
         tonic: PitchClass::new(dice.below(12) as i32),
         mode,
     };
-    let mut round = form(mode, recipe, dice);
+    let mut round = form(mode, traits, dice);
     let mut passages = Vec::new();
     for edge in edges.windows(2) {
         let bars = round
@@ -81,23 +82,23 @@ fn passages(
         let before = key;
         key = next_key(key, dice);
         if key.mode != before.mode || dice.chance(0.4) {
-            round = form(key.mode, recipe, dice);
+            round = form(key.mode, traits, dice);
         }
     }
     passages
 }
 
-/// The notes of one layer through all the passages, in seconds.
-fn perform(
-    layer: &Layer,
-    recipe: &Recipe,
+/// The notes of one role through all the passages, in seconds.
+pub(super) fn perform(
+    role: &Role,
+    traits: &Traits,
     passages: &[Passage],
     clock: &Clock,
     shared: u64,
     dice: &mut Dice,
 ) -> Vec<Note> {
-    let player = Player::new(layer.register, recipe.sevenths, dice);
-    let (own, looseness) = (dice.seed(), if recipe.electronic { 0.0 } else { 0.02 });
+    let player = Player::new(role.register, traits.sevenths, dice);
+    let (own, looseness) = (dice.seed(), if traits.electronic { 0.0 } else { 0.02 });
     let mut notes = Vec::new();
     for Passage { bars, chart } in passages {
         let tune = |manner, seed| {
@@ -105,11 +106,11 @@ fn perform(
             melody(
                 manner,
                 chart,
-                layer.register + dice.below(15) as i32,
+                role.register + dice.below(15) as i32,
                 &mut dice,
             )
         };
-        let line = match layer.line {
+        let line = match role.line {
             Line::Figure(table) => player.play(table, chart, shared, &mut Dice::new(own)),
             Line::Tune(manner) => tune(manner, shared),
             Line::Harmony(manner) => harmonise(&tune(manner, shared), chart),
@@ -142,14 +143,14 @@ fn drop_out(part: &mut Part, share: f32, clock: &Clock, dice: &mut Dice) {
         .retain(|note| silent.get(clock.bar_at(note.start) / group) == Some(&false));
 }
 
-pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Dice) -> Score {
-    let clock = Clock::draw(recipe, seconds as f32, dice);
-    let passages = passages(recipe, &clock, seconds as f32, modulates, dice);
-    let band = dice.pick(recipe.bands);
-    // One accompanying layer plays throughout, so that every stretch has something in the key.
-    let steadiness = |layer: &Layer| {
-        if matches!(layer.line, Line::Figure(_)) {
-            layer.chance.powi(2)
+pub(crate) fn song(traits: &Traits, seconds: f64, modulates: bool, dice: &mut Dice) -> Score {
+    let clock = Clock::draw(traits, seconds as f32, dice);
+    let passages = passages(traits, &clock, seconds as f32, modulates, dice);
+    let band = dice.pick(traits.bands);
+    // One accompanying role plays throughout, so that every stretch has something in the key.
+    let steadiness = |role: &Role| {
+        if matches!(role.line, Line::Figure(_)) {
+            role.chance.powi(2)
         } else {
             0.0
         }
@@ -157,13 +158,13 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
     let anchor = dice.weighted(&band.iter().map(steadiness).collect::<Vec<_>>());
     let shared = dice.seed();
     let mut parts = Vec::new();
-    for (index, layer) in band.iter().enumerate() {
-        if index == anchor || dice.chance(layer.chance) {
-            let notes = perform(layer, recipe, &passages, &clock, shared, dice);
+    for (index, role) in band.iter().enumerate() {
+        if index == anchor || dice.chance(role.chance) {
+            let notes = perform(role, traits, &passages, &clock, shared, dice);
             let mut part = Part::new(
                 notes,
-                Instrument::draw(layer.palette, dice),
-                layer.level_db + dice.spread(7.0),
+                Instrument::draw(role.palette, dice),
+                role.level_db + dice.spread(7.0),
             );
             drop_out(
                 &mut part,
@@ -176,15 +177,15 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
     }
 
     // Much club music is mostly drums, with its few notes far back in the mix.
-    let buried = dice.sometimes(if recipe.electronic { 0.35 } else { 0.1 }, 2.0, 9.0);
+    let buried = dice.sometimes(if traits.electronic { 0.35 } else { 0.1 }, 2.0, 9.0);
     parts.iter_mut().for_each(|part| part.level_db -= buried);
 
     let mut unpitched = Vec::new();
-    if dice.chance(recipe.drums) {
+    if dice.chance(traits.drums) {
         let tonic = (passages.len() == 1).then(|| passages[0].chart.tonic());
         unpitched.extend(drums(
-            recipe.grooves,
-            recipe.electronic,
+            traits.grooves,
+            traits.electronic,
             tonic,
             &clock,
             dice,
@@ -192,17 +193,17 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
         // Swing drummers play under the band.
         unpitched
             .iter_mut()
-            .for_each(|part| part.level_db -= 8.0 * recipe.swing);
+            .for_each(|part| part.level_db -= 8.0 * traits.swing);
     }
-    if dice.chance(recipe.speech) {
+    if dice.chance(traits.speech) {
         unpitched.push(talk(
-            dice.between(-8.0, 2.0) + 4.0 * recipe.speech,
+            dice.between(-8.0, 2.0) + 4.0 * traits.speech,
             &clock,
             dice,
         ));
     }
     for effect in [bleeps, sweeps] {
-        if recipe.electronic && dice.chance(0.35) {
+        if traits.electronic && dice.chance(0.35) {
             unpitched.push(effect(&clock, dice));
         }
     }
@@ -229,6 +230,7 @@ pub(crate) fn song(recipe: &Recipe, seconds: f64, modulates: bool, dice: &mut Di
         segments,
         seconds,
         beat: clock.beat,
-        electronic: recipe.electronic,
+        electronic: traits.electronic,
+        unprocessed: false,
     }
 }

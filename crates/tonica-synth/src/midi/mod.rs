@@ -101,5 +101,6 @@ pub(crate) fn score(
         seconds,
         beat,
         electronic: false,
+        unprocessed: false,
     })
 }

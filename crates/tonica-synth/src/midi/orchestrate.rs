@@ -5,7 +5,8 @@ use tonica_key::Segment;
 use super::read::Track;
 use crate::compose::{Bar, Chart, Chord, Clock, Degrees, drums, melody, plain_scale};
 use crate::dice::Dice;
-use crate::score::{Note, Part};
+use crate::note::Note;
+use crate::score::Part;
 use crate::sound::palettes::{
     BASS, GUITAR, KEYS, LEAD, OVERDRIVE, PIANO, STAB, STRINGS, SYNTH_BASS, VOICE,
 };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use midly::{MetaMessage, MidiMessage, Smf, Timing, TrackEventKind};
 
 use crate::Error;
-use crate::score::Note;
+use crate::note::Note;
 
 const SUSTAIN_PEDAL: u8 = 64;
 /// The longest that the pedal holds a note, in seconds.

@@ -3,17 +3,17 @@
 use std::f32::consts::TAU;
 
 use super::filter::{Filter, TINY};
-use super::{BLOCK, Stage};
+use super::{BLOCK, Playback};
 use crate::dice::Dice;
 
 /// Samples over which loudness is measured.
 const WINDOW: usize = 1024;
 
-pub(super) fn gain(decibels: f32) -> f32 {
+pub(crate) fn gain(decibels: f32) -> f32 {
     10f32.powf(decibels / 20.0)
 }
 
-pub(super) fn soft_clip(sample: f32) -> f32 {
+pub(crate) fn soft_clip(sample: f32) -> f32 {
     sample / (1.0 + sample * sample).sqrt()
 }
 
@@ -27,7 +27,7 @@ fn power(samples: &[f32]) -> f32 {
 }
 
 /// The gain that brings a signal's RMS to 1 where it is not resting; zero for silence.
-pub(super) fn unit_gain(samples: &[f32]) -> f32 {
+pub(crate) fn unit_gain(samples: &[f32]) -> f32 {
     let powers: Vec<_> = samples.chunks(WINDOW).map(power).collect();
     let floor = (powers.iter().copied().fold(0.0, f32::max) / 300.0).max(1e-12);
     let active: Vec<_> = powers.into_iter().filter(|&power| power > floor).collect();
@@ -39,28 +39,28 @@ pub(super) fn unit_gain(samples: &[f32]) -> f32 {
 }
 
 /// Adds `from`, times `gain`, to `to`.
-pub(super) fn add(to: &mut [f32], from: &[f32], gain: f32) {
+pub(crate) fn add(to: &mut [f32], from: &[f32], gain: f32) {
     to.iter_mut()
         .zip(from)
         .for_each(|(to, from)| *to += gain * from);
 }
 
 /// A guitar amplifier: lopsided clipping, then a cabinet that passes neither rumble nor fizz.
-pub(super) fn overdrive(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+pub(crate) fn overdrive(samples: &mut [f32], playback: Playback, dice: &mut Dice) {
     let (drive, bias) = (
         unit_gain(samples) * dice.log_between(1.5, 25.0),
         dice.between(0.0, 0.4),
     );
-    let mut cabinet = Filter::new(dice.log_between(2200.0, 5000.0) / stage.rate, 0.9);
+    let mut cabinet = Filter::new(dice.log_between(2200.0, 5000.0) / playback.rate, 0.9);
     samples.iter_mut().for_each(|sample| {
         *sample = cabinet.low(soft_clip(*sample * drive + bias) - soft_clip(bias))
     });
-    low_cut(samples, dice.log_between(30.0, 120.0), stage);
+    low_cut(samples, dice.log_between(30.0, 120.0), playback);
 }
 
 /// Lifts the presence range, as engineers do to nearly every channel above the bass.
-pub(super) fn brighten(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
-    let mut shelf = Filter::new(dice.log_between(500.0, 2500.0) / stage.rate, 0.5);
+pub(crate) fn brighten(samples: &mut [f32], playback: Playback, dice: &mut Dice) {
+    let mut shelf = Filter::new(dice.log_between(500.0, 2500.0) / playback.rate, 0.5);
     let lift = gain(dice.between(0.0, 14.0));
     samples
         .iter_mut()
@@ -68,9 +68,9 @@ pub(super) fn brighten(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
 }
 
 /// Takes out the bass below `cutoff` Hz.
-pub(super) fn low_cut(samples: &mut [f32], cutoff: f32, stage: Stage) {
+pub(crate) fn low_cut(samples: &mut [f32], cutoff: f32, playback: Playback) {
     let q = 0.7;
-    let mut filter = Filter::new(cutoff / stage.rate, q);
+    let mut filter = Filter::new(cutoff / playback.rate, q);
     for sample in samples {
         let (band, low) = filter.tick(*sample);
         *sample -= band / q + low;
@@ -79,7 +79,7 @@ pub(super) fn low_cut(samples: &mut [f32], cutoff: f32, stage: Stage) {
 
 /// Adds noise that follows the signal's level `depth_db` under it: the breath, scrape, rattle and
 /// spill that fill the gaps between a real recording's partials.
-pub(super) fn roughen(samples: &mut [f32], noise: &[f32], depth_db: f32) {
+pub(crate) fn roughen(samples: &mut [f32], noise: &[f32], depth_db: f32) {
     let depth = unit_gain(noise) * gain(depth_db);
     for (block, noise) in samples.chunks_mut(8 * BLOCK).zip(noise.chunks(8 * BLOCK)) {
         add(block, noise, depth * power(block).sqrt());
@@ -87,23 +87,23 @@ pub(super) fn roughen(samples: &mut [f32], noise: &[f32], depth_db: f32) {
 }
 
 /// A low-pass filter that opens and closes over several bars.
-pub(super) fn filter_sweep(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+pub(crate) fn filter_sweep(samples: &mut [f32], playback: Playback, dice: &mut Dice) {
     let (centre, q) = (dice.log_between(400.0, 2000.0), dice.log_between(0.7, 3.0));
     let (period, phase) = (
-        stage.beat * dice.pick(&[16.0, 32.0, 64.0]) * stage.rate,
+        playback.beat * dice.pick(&[16.0, 32.0, 64.0]) * playback.rate,
         dice.between(0.0, TAU),
     );
     let mut filter = Filter::default();
     for (number, block) in samples.chunks_mut(4 * BLOCK).enumerate() {
         let octaves = 1.5 * (phase + TAU * (number * 4 * BLOCK) as f32 / period).sin();
-        filter.tune(centre * octaves.exp2() / stage.rate, q);
+        filter.tune(centre * octaves.exp2() / playback.rate, q);
         block
             .iter_mut()
             .for_each(|sample| *sample = filter.low(*sample));
     }
 }
 
-pub(super) fn echo(samples: &mut [f32], delay: usize, feedback: f32) {
+pub(crate) fn echo(samples: &mut [f32], delay: usize, feedback: f32) {
     for start in (delay..samples.len()).step_by(delay) {
         let (past, coming) = samples.split_at_mut(start);
         coming
@@ -114,25 +114,25 @@ pub(super) fn echo(samples: &mut [f32], delay: usize, feedback: f32) {
 }
 
 /// Dips the level at each of `kicks` (seconds), as a side-chained compressor does.
-pub(super) fn duck(samples: &mut [f32], kicks: &[f32], depth: f32, stage: Stage) {
-    let (attack, recovery) = (0.004 * stage.rate, stage.samples(0.6 * stage.beat));
+pub(crate) fn duck(samples: &mut [f32], kicks: &[f32], depth: f32, playback: Playback) {
+    let (attack, recovery) = (0.004 * playback.rate, playback.samples(0.6 * playback.beat));
     let dip = |index| (index as f32 / attack).min(1.0 - (index as f32 / recovery as f32).powi(2));
     let curve: Vec<_> = (0..recovery)
         .map(|index| 1.0 - depth * dip(index))
         .collect();
     for &kick in kicks.iter().filter(|&&kick| kick >= 0.0) {
-        let after = samples.iter_mut().skip(stage.samples(kick));
+        let after = samples.iter_mut().skip(playback.samples(kick));
         after.zip(&curve).for_each(|(sample, gain)| *sample *= gain);
     }
 }
 
 /// Replaces a signal with its reverberation in a random room: four delay lines that feed each other.
-pub(super) fn reverberate(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
+pub(crate) fn reverberate(samples: &mut [f32], playback: Playback, dice: &mut Dice) {
     let (decay, size) = (dice.log_between(0.4, 3.5), dice.between(0.8, 1.8));
     let delays =
         [0.0297, 0.0411, 0.0533, 0.0719].map(|delay| delay * size * dice.between(0.93, 1.07));
     let gains = delays.map(|delay| 0.5 * gain(-60.0 * delay / decay));
-    let mut lines = delays.map(|delay| (vec![0.0f32; stage.samples(delay)], 0, 0.0));
+    let mut lines = delays.map(|delay| (vec![0.0f32; playback.samples(delay)], 0, 0.0));
     for sample in samples {
         let [a, b, c, d] = std::array::from_fn(|index| {
             let (line, head, last) = &mut lines[index];
@@ -154,13 +154,14 @@ pub(super) fn reverberate(samples: &mut [f32], stage: Stage, dice: &mut Dice) {
 }
 
 /// Evens out the level, saturates, and leaves the peak under full scale.
-pub(super) fn master(samples: &mut [f32], dice: &mut Dice) {
+pub(crate) fn master(samples: &mut [f32], dice: &mut Dice) {
     let (unit, squeeze, drive) = (
         unit_gain(samples),
         dice.between(0.0, 0.3),
         dice.log_between(0.08, 0.6),
     );
-    let (mut loudness, mut level, mut peak) = (1.0, unit * drive, 1e-9f32);
+    let mut loudness = 1.0;
+    let mut level = unit * drive;
     for block in samples.chunks_mut(8 * BLOCK) {
         let now = power(block) * unit * unit;
         loudness += (now - loudness) * if now > loudness { 0.5 } else { 0.08 };
@@ -170,13 +171,19 @@ pub(super) fn master(samples: &mut [f32], dice: &mut Dice) {
             *sample = soft_clip(*sample * (level + ramp * index as i32 as f32));
         }
         level = goal;
-        peak = block.iter().fold(peak, |peak, sample| {
-            if sample.abs() > peak {
-                sample.abs()
-            } else {
-                peak
-            }
-        });
     }
+    normalise(samples);
+}
+
+/// Brings the peak to just under full scale.
+pub(crate) fn normalise(samples: &mut [f32]) {
+    let larger = |peak: f32, sample: &f32| {
+        if sample.abs() > peak {
+            sample.abs()
+        } else {
+            peak
+        }
+    };
+    let peak = samples.iter().fold(1e-9, larger);
     samples.iter_mut().for_each(|sample| *sample *= 0.9 / peak);
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use super::synth::Synth;
-use super::{BLOCK, Patch, Stage, Timbre};
+use super::{BLOCK, Patch, Playback, Timbre};
 use crate::dice::Dice;
-use crate::score::Note;
+use crate::note::Note;
 
 /// The longest that a note is held, in seconds.
 const LONGEST: f32 = 10.0;
@@ -27,7 +27,7 @@ pub(super) fn play(
     notes: &[Note],
     touch: &Touch,
     mut record: impl FnMut(i32, usize) -> Vec<f32>,
-    stage: Stage,
+    playback: Playback,
     dice: &mut Dice,
     out: &mut [f32],
 ) {
@@ -46,7 +46,7 @@ pub(super) fn play(
         let longest = notes.iter().map(|note| note.length).fold(0.0, f32::max);
         let tone = record(
             key,
-            stage.samples(1.03 * (longest + touch.release)) + 2 * BLOCK,
+            playback.samples(1.03 * (longest + touch.release)) + 2 * BLOCK,
         );
         for mut note in notes {
             if touch.vibrato > 0.0 {
@@ -60,9 +60,9 @@ pub(super) fn play(
                     touch.vibrato * (time * 3.0).min(1.0) * (TAU * vibrato_rate * time).sin();
                 ((offset + note.slide * (-time / glide).exp() + vibrato) / 12.0).exp2()
             };
-            let skipped = stage.samples(-note.start);
-            let end = stage.samples(note.end() + touch.release).min(out.len());
-            let first = stage.samples(note.start).min(end);
+            let skipped = playback.samples(-note.start);
+            let end = playback.samples(note.end() + touch.release).min(out.len());
+            let first = playback.samples(note.start).min(end);
             let (mut position, mut speed) = (skipped as f64, speed_at(0.0));
             let level_at = |time: f32| {
                 note.velocity
@@ -71,11 +71,14 @@ pub(super) fn play(
                         .powi(2)
             };
             for (number, block) in out[first..end].chunks_mut(BLOCK).enumerate() {
-                let time = (skipped + number * BLOCK) as f32 / stage.rate;
+                let time = (skipped + number * BLOCK) as f32 / playback.rate;
                 if !steady {
                     speed = speed_at(time);
                 }
-                let levels = (level_at(time), level_at(time + BLOCK as f32 / stage.rate));
+                let levels = (
+                    level_at(time),
+                    level_at(time + BLOCK as f32 / playback.rate),
+                );
                 add_block(
                     tone.get(position as usize..).unwrap_or(&[]),
                     position.fract() as f32,
@@ -115,7 +118,7 @@ fn add_block(tone: &[f32], fraction: f32, speed: f32, levels: (f32, f32), block:
 pub(super) fn play_pitched(
     notes: &[Note],
     timbre: Timbre,
-    stage: Stage,
+    playback: Playback,
     dice: &mut Dice,
     out: &mut [f32],
 ) {
@@ -135,13 +138,13 @@ pub(super) fn play_pitched(
     };
     if let Some(mut sampler) = timbre
         .program
-        .and_then(|program| stage.sampler(0, program, dice))
+        .and_then(|program| playback.sampler(0, program, dice))
     {
         play(
             notes,
             &touch,
             |key, length| sampler.tone(key, length),
-            stage,
+            playback,
             dice,
             out,
         );
@@ -150,8 +153,8 @@ pub(super) fn play_pitched(
         play(
             notes,
             &touch,
-            |key, length| synth.tone(key, length, stage, &mut phases),
-            stage,
+            |key, length| synth.tone(key, length, playback, &mut phases),
+            playback,
             dice,
             out,
         );
@@ -165,7 +168,7 @@ mod tests {
 
     #[test]
     fn a_fraction_of_a_semitone_is_heard() {
-        let stage = Stage {
+        let playback = Playback {
             fonts: &[],
             rate: 16_000.0,
             beat: 0.5,
@@ -177,14 +180,14 @@ mod tests {
         };
         let sine = |_, length| {
             (0..length)
-                .map(|n| (TAU * 440.0 * n as f32 / stage.rate).sin())
+                .map(|n| (TAU * 440.0 * n as f32 / playback.rate).sin())
                 .collect()
         };
         for cents in [-10, 40] {
             let mut out = vec![0.0; 8000];
             let note = Note::new(0.0, 0.5, 69.0 + cents as f32 / 100.0, 1.0);
-            play(&[note], &touch, sine, stage, &mut Dice::new(0), &mut out);
-            assert_eq!(cents_off(&out, stage.rate, 440.0), cents);
+            play(&[note], &touch, sine, playback, &mut Dice::new(0), &mut out);
+            assert_eq!(cents_off(&out, playback.rate, 440.0), cents);
         }
     }
 }

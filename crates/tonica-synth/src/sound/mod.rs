@@ -1,23 +1,24 @@
-//! Playing scores: instruments, effects and the mixer.
+//! Playing scores: instruments and effects.
 
-mod effects;
+pub(crate) mod effects;
 mod filter;
 mod keyboard;
-mod mixer;
-mod noise;
+
+pub(crate) mod noise;
 pub(crate) mod palettes;
 mod percussion;
 mod sf3;
 mod singer;
 mod soundfont;
 mod synth;
+mod tones;
 
-pub(crate) use mixer::mix;
 pub(crate) use percussion::Kit;
 pub(crate) use soundfont::Font;
 pub(crate) use synth::Patch;
 
 use crate::dice::Dice;
+use crate::note::Note;
 
 /// The sounds that suit a role. The numbers are chances.
 pub(crate) struct Palette {
@@ -51,6 +52,11 @@ pub(crate) enum Instrument {
     Drums(Kit),
     Sweep,
     Noise,
+    /// One sample of noise, played again for every note.
+    NoiseSample,
+    Applause,
+    /// A steady wave, as from the mains, a motor or a signal generator. It glides evenly over a note's slide.
+    Tone,
 }
 
 impl Instrument {
@@ -68,7 +74,27 @@ impl Instrument {
         })
     }
 
-    fn has_pitch(self) -> bool {
+    /// Adds `notes` to `out`, which is silent.
+    pub fn play(self, notes: &[Note], playback: Playback, dice: &mut Dice, out: &mut [f32]) {
+        match self {
+            Self::Pitched(timbre) => {
+                keyboard::play_pitched(notes, timbre, playback, dice, out);
+                if timbre.driven {
+                    effects::overdrive(out, playback, dice);
+                }
+            }
+            Self::Singer => singer::sing(notes, false, playback, dice, out),
+            Self::Speaker => singer::sing(notes, true, playback, dice, out),
+            Self::Kick(kit) | Self::Drums(kit) => kit.play(notes, playback, dice, out),
+            Self::Sweep => noise::sweep(notes, playback, dice, out),
+            Self::Noise => noise::steady(playback, dice, out),
+            Self::NoiseSample => noise::repeated(notes, playback, dice, out),
+            Self::Applause => noise::applause(playback, dice, out),
+            Self::Tone => tones::play(notes, playback, dice, out),
+        }
+    }
+
+    pub fn has_pitch(self) -> bool {
         matches!(self, Self::Pitched(_) | Self::Singer | Self::Speaker)
     }
 
@@ -91,9 +117,9 @@ impl Instrument {
     }
 }
 
-/// Where a piece is played.
+/// What every instrument needs to know to play a piece.
 #[derive(Clone, Copy)]
-pub(crate) struct Stage<'a> {
+pub(crate) struct Playback<'a> {
     pub fonts: &'a [Font],
     /// Samples per second.
     pub rate: f32,
@@ -101,9 +127,9 @@ pub(crate) struct Stage<'a> {
     pub beat: f32,
 }
 
-impl Stage<'_> {
+impl Playback<'_> {
     /// Seconds as a count of samples; zero if negative.
-    fn samples(&self, seconds: f32) -> usize {
+    pub fn samples(&self, seconds: f32) -> usize {
         (seconds * self.rate) as usize
     }
 }

@@ -1,19 +1,20 @@
-//! Steady noise and noise sweeps.
+//! Steady noise, sweeps, looped noise and applause.
 
+use super::effects::add;
 use super::filter::Filter;
-use super::{BLOCK, Stage};
+use super::{BLOCK, Playback};
 use crate::dice::Dice;
-use crate::score::Note;
+use crate::note::Note;
 
 /// Fills `out` with white, pink or brown noise, steady or gusting.
-pub(super) fn steady(stage: Stage, dice: &mut Dice, out: &mut [f32]) {
+pub(crate) fn steady(playback: Playback, dice: &mut Dice, out: &mut [f32]) {
     // One-pole filters a decade apart, weighted by a power of their frequency, give any slope.
     let (slope, gusts) = (
         dice.pick(&[0.0, 0.5, 0.5, 1.0]),
         dice.sometimes(0.4, 0.0, 0.05),
     );
     let corners = [20.0f32, 140.0, 1000.0, 7000.0];
-    let rates = corners.map(|corner| 1.0 - (-std::f32::consts::TAU * corner / stage.rate).exp());
+    let rates = corners.map(|corner| 1.0 - (-std::f32::consts::TAU * corner / playback.rate).exp());
     let gains = corners.map(|corner| {
         if slope == 0.0 {
             f32::from(corner > 5000.0)
@@ -40,7 +41,7 @@ pub(super) fn steady(stage: Stage, dice: &mut Dice, out: &mut [f32]) {
 }
 
 /// A band of noise that rises or falls over each note.
-pub(super) fn sweep(notes: &[Note], stage: Stage, dice: &mut Dice, out: &mut [f32]) {
+pub(super) fn sweep(notes: &[Note], playback: Playback, dice: &mut Dice, out: &mut [f32]) {
     let (low, q, mut filter) = (
         dice.log_between(150.0, 900.0),
         dice.log_between(0.7, 12.0),
@@ -48,16 +49,54 @@ pub(super) fn sweep(notes: &[Note], stage: Stage, dice: &mut Dice, out: &mut [f3
     );
     for note in notes {
         let rises = dice.chance(0.6);
-        let end = stage.samples(note.end()).min(out.len());
-        let first = stage.samples(note.start).min(end);
+        let end = playback.samples(note.end()).min(out.len());
+        let first = playback.samples(note.start).min(end);
         for (number, block) in out[first..end].chunks_mut(BLOCK).enumerate() {
             let progress =
-                ((first + number * BLOCK) as f32 / stage.rate - note.start) / note.length;
+                ((first + number * BLOCK) as f32 / playback.rate - note.start) / note.length;
             let height = if rises { progress } else { 1.0 - progress };
-            filter.tune(low * (3.5 * height).exp2() / stage.rate, q);
+            filter.tune(low * (3.5 * height).exp2() / playback.rate, q);
             block
                 .iter_mut()
                 .for_each(|sample| *sample += height * filter.band(dice.noise()));
+        }
+    }
+}
+
+/// The same burst of noise for every note, whose chance peaks therefore never average out.
+pub(super) fn repeated(notes: &[Note], playback: Playback, dice: &mut Dice, out: &mut [f32]) {
+    let longest = notes.iter().map(|note| note.length).fold(0.0, f32::max);
+    let mut burst = vec![0.0; playback.samples(longest)];
+    steady(playback, dice, &mut burst);
+    let decays_per_second = dice.sometimes(0.6, 2.0, 40.0);
+    for (index, sample) in burst.iter_mut().enumerate() {
+        *sample *= (-decays_per_second * index as f32 / playback.rate)
+            .max(-20.0)
+            .exp();
+    }
+    for note in notes.iter().filter(|note| note.start >= 0.0) {
+        let first = playback.samples(note.start).min(out.len());
+        add(&mut out[first..], &burst, note.velocity);
+    }
+}
+
+/// A few people or a crowd, each pair of hands with a resonance of its own.
+pub(super) fn applause(playback: Playback, dice: &mut Dice, out: &mut [f32]) {
+    let decay = (-1.0 / (0.006 * playback.rate)).exp();
+    for _ in 0..dice.log_between(2.0, 40.0) as usize {
+        let mut hands = Filter::new(
+            dice.log_between(500.0, 2500.0) / playback.rate,
+            dice.between(1.5, 6.0),
+        );
+        let period = dice.between(0.17, 0.35);
+        let mut first = playback.samples(dice.between(0.0, period));
+        while first < out.len() {
+            let mut level = dice.between(0.3, 1.0);
+            for sample in out[first..].iter_mut().take(playback.samples(0.03)) {
+                level *= decay;
+                *sample += hands.band(level * dice.noise());
+            }
+            first += playback.samples(period * dice.between(0.9, 1.1));
         }
     }
 }

@@ -121,13 +121,15 @@ pub(crate) const PAD: Palette = Palette {
 };
 pub(crate) const SYNTH_BASS: Palette = Palette {
     programs: &[33, 35, 38, 38, 39, 87],
-    patches: &[Sub, Sub, Sub, Pluck, Pluck, Acid, Saw, Square, Reese, Fm],
+    patches: &[
+        Sine, Sub, Sub, Sub, Pluck, Pluck, Acid, Saw, Square, Reese, Fm,
+    ],
     sampled: 0.15,
     driven: 0.1,
     ..PIANO
 };
 pub(crate) const SUB_BASS: Palette = Palette {
-    patches: &[Sub, Sub, Boom, Reese],
+    patches: &[Sine, Sub, Sub, Boom, Boom, Reese],
     sampled: 0.05,
     ..SYNTH_BASS
 };

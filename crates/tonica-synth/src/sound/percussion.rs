@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use super::Stage;
+use super::Playback;
 use super::filter::Filter;
 use super::keyboard::{Touch, play};
 use super::soundfont::DRUM_CHANNEL;
 use crate::dice::Dice;
-use crate::score::{Note, hertz};
+use crate::note::{Note, hertz};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Kit {
@@ -53,7 +53,24 @@ impl Kit {
             39 => (0.0, 0.0, 0.0, 2.5, 1300.0, 0.06),
             42 | 44 | 54 | 69 | 70 => (0.0, 0.0, 0.0, 0.8, 6000.0, 0.03),
             46 | 49 | 51..=53 | 55 | 57 | 59 => (0.0, 0.0, 0.0, 0.7, 5000.0, 0.2),
-            41..=50 => (dice.between(38.0, 55.0), 0.12, 0.5, 0.2, 900.0, 0.03),
+            41..=50 => {
+                // Drum machines and some drummers tune their toms to notes.
+                let pitch = dice.between(38.0, 57.0);
+                let pitch = if dice.chance(0.5) {
+                    pitch.round()
+                } else {
+                    pitch
+                };
+                let ring = dice.log_between(0.08, 0.25);
+                (
+                    pitch,
+                    ring,
+                    dice.log_between(0.1, 0.7),
+                    dice.between(0.0, 0.3),
+                    900.0,
+                    0.03,
+                )
+            }
             _ => (dice.between(54.0, 82.0), 0.04, 0.15, 0.4, 2000.0, 0.01),
         };
         let fade = |seconds: f32| (-1.0 / (seconds * rate)).exp();
@@ -66,7 +83,7 @@ impl Kit {
             colour * dice.log_between(0.6, 1.4) / rate,
             dice.between(0.6, 1.5),
         );
-        let (step, drive) = (TAU * hertz(pitch) / rate, dice.log_between(0.8, 3.0));
+        let (step, drive) = (TAU * hertz(pitch) / rate, dice.log_between(0.3, 3.0));
         let (mut levels, mut phase) = ([1.0, drop, hiss], 0.0f32);
         let sample = |_| {
             levels =
@@ -82,7 +99,7 @@ impl Kit {
         (0..length).map(sample).collect()
     }
 
-    pub(super) fn play(self, notes: &[Note], stage: Stage, dice: &mut Dice, out: &mut [f32]) {
+    pub(super) fn play(self, notes: &[Note], playback: Playback, dice: &mut Dice, out: &mut [f32]) {
         let ring = |note: &Note| Note {
             length: if note.pitch == 49.0 { 1.0 } else { 0.2 },
             ..*note
@@ -95,7 +112,7 @@ impl Kit {
         };
         if let Some(mut sampler) = self
             .program
-            .and_then(|program| stage.sampler(DRUM_CHANNEL, program, dice))
+            .and_then(|program| playback.sampler(DRUM_CHANNEL, program, dice))
         {
             // Retuned, or each kit would always ring on the same pitch classes.
             touch.tuning = dice.between(-4.0, 3.0);
@@ -103,7 +120,7 @@ impl Kit {
                 &notes,
                 &touch,
                 |key, length| sampler.tone(key, length * 6 / 5),
-                stage,
+                playback,
                 dice,
                 out,
             );
@@ -112,8 +129,8 @@ impl Kit {
             play(
                 &notes,
                 &touch,
-                |key, length| self.hit(key, length, stage.rate, &mut skins),
-                stage,
+                |key, length| self.hit(key, length, playback.rate, &mut skins),
+                playback,
                 dice,
                 out,
             );

@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use super::filter::Filter;
-use super::{BLOCK, Stage};
+use super::{BLOCK, Playback};
 use crate::dice::Dice;
-use crate::score::{Note, hertz};
+use crate::note::{Note, hertz};
 
 /// The first three formants of a man's vowels, in Hz.
 const VOWELS: [[f32; 3]; 8] = [
@@ -44,15 +44,15 @@ impl Throat {
         &mut self,
         note: &Note,
         speaks: bool,
-        stage: Stage,
+        playback: Playback,
         dice: &mut Dice,
         out: &mut [f32],
     ) {
-        let tick = BLOCK as f32 / stage.rate;
-        let length = out.len() as f32 / stage.rate;
+        let tick = BLOCK as f32 / playback.rate;
+        let length = out.len() as f32 / playback.rate;
         let vowels = [dice.pick(&VOWELS), dice.pick(&VOWELS)];
         let consonant = dice.sometimes(0.6, 0.02, 0.09).min(length * 0.4);
-        let mut hiss = Filter::new(dice.log_between(1500.0, 5500.0) / stage.rate, 1.0);
+        let mut hiss = Filter::new(dice.log_between(1500.0, 5500.0) / playback.rate, 1.0);
         let scoop = note.slide + dice.sometimes(0.45, -2.2, 0.4);
         let fall = dice.sometimes(0.35, -3.0, 0.7);
         let (aim, wave) = (
@@ -79,7 +79,7 @@ impl Throat {
             for (index, filter) in self.formants.iter_mut().enumerate() {
                 self.vowel[index] += (vowel[index] - self.vowel[index]) * tick / 0.04;
                 let centre = (self.vowel[index] * self.size).max(frequency);
-                filter.tune(centre / stage.rate, [3.5, 6.0, 8.0][index]);
+                filter.tune(centre / playback.rate, [3.5, 6.0, 8.0][index]);
             }
             let voiced = time >= consonant;
             let loudness = if voiced {
@@ -87,8 +87,8 @@ impl Throat {
             } else {
                 0.0
             };
-            let ramp = (loudness - self.level) / (0.012 * stage.rate);
-            let step = (frequency / stage.rate).min(0.4);
+            let ramp = (loudness - self.level) / (0.012 * playback.rate);
+            let step = (frequency / playback.rate).min(0.4);
             for sample in block {
                 self.level += ramp;
                 let noise = dice.noise();
@@ -120,13 +120,19 @@ impl Throat {
 }
 
 /// Sings or speaks `notes`, one at a time, into `out`.
-pub(super) fn sing(notes: &[Note], speaks: bool, stage: Stage, dice: &mut Dice, out: &mut [f32]) {
+pub(super) fn sing(
+    notes: &[Note],
+    speaks: bool,
+    playback: Playback,
+    dice: &mut Dice,
+    out: &mut [f32],
+) {
     let mut throat = Throat {
         size: dice.between(0.92, 1.28),
         breath: dice.log_between(0.04, if speaks { 1.0 } else { 0.35 }),
-        vibrato: (dice.log_between(0.1, 0.85), dice.between(4.8, 6.8)),
-        sloppiness: dice.log_between(0.1, 0.55),
-        glide: dice.log_between(0.012, 0.05),
+        vibrato: (dice.log_between(0.04, 0.85), dice.between(4.8, 6.8)),
+        sloppiness: dice.log_between(0.06, 0.55),
+        glide: dice.log_between(0.012, 0.06),
         pitch: 0.0,
         drift: 0.0,
         phase: 0.0,
@@ -143,13 +149,13 @@ pub(super) fn sing(notes: &[Note], speaks: bool, stage: Stage, dice: &mut Dice, 
             .get(index + 1)
             .map_or(f32::MAX, |next| next.start)
             .min(note.end() + 0.06);
-        let end = stage.samples(last_end).min(out.len());
+        let end = playback.samples(last_end).min(out.len());
         throat.syllable(
             note,
             speaks,
-            stage,
+            playback,
             dice,
-            &mut out[stage.samples(note.start).min(end)..end],
+            &mut out[playback.samples(note.start).min(end)..end],
         );
     }
 }
@@ -161,7 +167,7 @@ mod tests {
 
     #[test]
     fn singers_waver_round_the_note() {
-        let stage = Stage {
+        let playback = Playback {
             fonts: &[],
             rate: 16_000.0,
             beat: 0.5,
@@ -171,11 +177,11 @@ mod tests {
             sing(
                 &[Note::new(0.0, 1.0, 57.0, 1.0)],
                 false,
-                stage,
+                playback,
                 &mut Dice::new(seed),
                 &mut out,
             );
-            cents_off(&out, stage.rate, 220.0)
+            cents_off(&out, playback.rate, 220.0)
         };
         let errors: Vec<_> = (0..12).map(error).collect();
         assert!(errors.iter().sum::<i32>().abs() / 12 < 20, "{errors:?}");

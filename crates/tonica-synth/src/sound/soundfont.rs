@@ -4,7 +4,7 @@ use std::{fs, path::Path, sync::Arc};
 
 use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
 
-use super::{Stage, sf3};
+use super::{Playback, sf3};
 use crate::Error;
 use crate::dice::Dice;
 
@@ -37,7 +37,7 @@ pub(super) struct Sampler {
     velocity: i32,
 }
 
-impl Stage<'_> {
+impl Playback<'_> {
     /// A program from one of the SoundFonts, if there is any.
     pub(super) fn sampler(&self, channel: i32, program: u8, dice: &mut Dice) -> Option<Sampler> {
         let font = self.fonts.get(dice.below(self.fonts.len().max(1)))?;

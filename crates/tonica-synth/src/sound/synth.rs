@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use super::filter::Filter;
-use super::{BLOCK, Stage};
+use super::{BLOCK, Playback};
 use crate::dice::Dice;
-use crate::score::hertz;
+use crate::note::hertz;
 
 const TABLE: usize = 4096;
 const HARMONICS: usize = 96;
@@ -28,6 +28,8 @@ pub(crate) enum Patch {
     Reese,
     Wobble,
     Sub,
+    /// A sub-bass with no overtone at all.
+    Sine,
     /// A long sine bass that starts sharp, like the TR-808's kick.
     Boom,
     Organ,
@@ -66,7 +68,7 @@ impl Synth {
         let harmonics = std::array::from_fn(|index| {
             let number = index as f32 + 1.0;
             let level = match patch {
-                Tine | Fm | Clang => f32::from(index == 0),
+                Sine | Tine | Fm | Clang => f32::from(index == 0),
                 Sub | Boom => number.powf(-steepness),
                 Organ => f32::from([0, 1, 2, 3, 5, 7].contains(&index)) / number.sqrt(),
                 _ => number.powf(-slope) * if hollow && index % 2 == 1 { 0.08 } else { 1.0 },
@@ -157,8 +159,8 @@ impl Synth {
     }
 
     /// `length` samples of a held MIDI note.
-    pub fn tone(&self, key: i32, length: usize, stage: Stage, dice: &mut Dice) -> Vec<f32> {
-        let frequency = hertz(key as f32) / stage.rate;
+    pub fn tone(&self, key: i32, length: usize, playback: Playback, dice: &mut Dice) -> Vec<f32> {
+        let frequency = hertz(key as f32) / playback.rate;
         let (table, sine) = (self.wavetable(frequency), &*SINE);
         let mut oscillators: Vec<_> = self
             .detunes
@@ -168,7 +170,7 @@ impl Synth {
         let (mut filter, mut modulator, mut level) = (Filter::default(), 0u32, 0.0);
         let mut tone = vec![0.0; length];
         for (number, block) in tone.chunks_mut(BLOCK).enumerate() {
-            let time = ((number + 1) * BLOCK) as f32 / stage.rate;
+            let time = ((number + 1) * BLOCK) as f32 / playback.rate;
             let opening = (-time / self.sweep.1).exp();
             let step = CYCLE * frequency * (self.thump * (-time / 0.03).exp() / 12.0).exp2();
             let depth = self.fm.1 * (0.4 + 0.6 * opening) * TABLE as f32 / TAU;
@@ -187,7 +189,7 @@ impl Synth {
                 }
             }
             let octaves =
-                self.sweep.0 * opening + 1.5 * (TAU * self.wobble * time / stage.beat).sin();
+                self.sweep.0 * opening + 1.5 * (TAU * self.wobble * time / playback.beat).sin();
             filter.tune(frequency * self.cutoff * octaves.exp2(), self.resonance);
             let ramp =
                 ((time / self.attack).min(1.0) * (-time / self.decay).exp() - level) / BLOCK as f32;
@@ -208,22 +210,23 @@ mod tests {
 
     #[test]
     fn pitched_patches_sound_the_a_below_middle_c_at_220_hz() {
-        let stage = Stage {
+        let playback = Playback {
             fonts: &[],
             rate: 16_000.0,
             beat: 0.5,
         };
         for patch in [
             Saw, Square, Supersaw, Pad, Pluck, Acid, Reese, Wobble, Sub, Boom, Organ, Tine, Fm,
+            Sine,
         ] {
             let mut dice = Dice::new(patch as u64);
-            let tone = Synth::draw(patch, &mut dice).tone(57, 8000, stage, &mut dice);
+            let tone = Synth::draw(patch, &mut dice).tone(57, 8000, playback, &mut dice);
             let allowed = if matches!(patch, Supersaw | Pad | Reese | Wobble) {
                 45
             } else {
                 15
             };
-            let cents = cents_off(&tone, stage.rate, 220.0);
+            let cents = cents_off(&tone, playback.rate, 220.0);
             assert!(cents.abs() <= allowed, "{patch:?} is {cents} cents off");
         }
     }

@@ -1,7 +1,7 @@
 //! What players play: figures (see `compose::figure`), manners of melody, and drum grooves.
 
 use super::Line::{self, Figure};
-use crate::compose::Manner;
+use super::Manner;
 
 pub(super) const CLUB_BASS: Line = Figure(
     "..r-..r-..r-..r- ..?-..?-..?-..?- .rrr.rrr.rrr.rrr .???.???.???.??? r--r--r-r--r--r- ?--?--?---?-?-?-
@@ -91,6 +91,12 @@ pub(crate) const SONG: Manner = Manner {
     chromatic: 0.02,
     blues: 0.07,
     rests: 0.12,
+};
+pub(super) const UNACCOMPANIED: Manner = Manner {
+    chord_pull: 1.8,
+    chromatic: 0.0,
+    rests: 0.03,
+    ..SONG
 };
 pub(super) const BELTED: Manner = Manner {
     chord_pull: 2.2,

@@ -1,16 +1,17 @@
 //! The styles, and the tables that describe them.
 
 mod bands;
-mod books;
 mod lines;
-mod recipes;
+mod progressions;
+mod traits;
 
 use std::{fmt, str::FromStr};
 
+pub(crate) use bands::A_CAPPELLA;
 pub(crate) use lines::{BACKBEAT, SONG};
 
 use crate::Error;
-use crate::compose::Manner;
+
 use crate::sound::Palette;
 
 /// A style of generated music. It prints and parses as its [name](Self::name).
@@ -49,11 +50,13 @@ pub enum Style {
     Jazz,
     /// Cadences and sequences, for keyboard or orchestra.
     Classical,
+    /// Vamps in a church mode. Mixolydian and lydian count as major, dorian and phrygian as minor.
+    Modal,
 }
 
 impl Style {
     /// Every style.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::House,
         Self::Techno,
         Self::Trance,
@@ -70,6 +73,7 @@ impl Style {
         Self::Blues,
         Self::Jazz,
         Self::Classical,
+        Self::Modal,
     ];
 
     /// The name in lower case with hyphens, such as `drum-and-bass`.
@@ -77,28 +81,29 @@ impl Style {
         self.entry().0
     }
 
-    pub(crate) fn recipe(self) -> &'static Recipe {
+    pub(crate) fn traits(self) -> &'static Traits {
         self.entry().1
     }
 
-    fn entry(self) -> (&'static str, &'static Recipe) {
+    fn entry(self) -> (&'static str, &'static Traits) {
         match self {
-            Self::House => ("house", &recipes::HOUSE),
-            Self::Techno => ("techno", &recipes::TECHNO),
-            Self::Trance => ("trance", &recipes::TRANCE),
-            Self::DrumAndBass => ("drum-and-bass", &recipes::DRUM_AND_BASS),
-            Self::Dubstep => ("dubstep", &recipes::DUBSTEP),
-            Self::Electro => ("electro", &recipes::ELECTRO),
-            Self::Pop => ("pop", &recipes::POP),
-            Self::Country => ("country", &recipes::COUNTRY),
-            Self::Soul => ("soul", &recipes::SOUL),
-            Self::Reggae => ("reggae", &recipes::REGGAE),
-            Self::Rock => ("rock", &recipes::ROCK),
-            Self::Metal => ("metal", &recipes::METAL),
-            Self::HipHop => ("hip-hop", &recipes::HIP_HOP),
-            Self::Blues => ("blues", &recipes::BLUES),
-            Self::Jazz => ("jazz", &recipes::JAZZ),
-            Self::Classical => ("classical", &recipes::CLASSICAL),
+            Self::House => ("house", &traits::HOUSE),
+            Self::Techno => ("techno", &traits::TECHNO),
+            Self::Trance => ("trance", &traits::TRANCE),
+            Self::DrumAndBass => ("drum-and-bass", &traits::DRUM_AND_BASS),
+            Self::Dubstep => ("dubstep", &traits::DUBSTEP),
+            Self::Electro => ("electro", &traits::ELECTRO),
+            Self::Pop => ("pop", &traits::POP),
+            Self::Country => ("country", &traits::COUNTRY),
+            Self::Soul => ("soul", &traits::SOUL),
+            Self::Reggae => ("reggae", &traits::REGGAE),
+            Self::Rock => ("rock", &traits::ROCK),
+            Self::Metal => ("metal", &traits::METAL),
+            Self::HipHop => ("hip-hop", &traits::HIP_HOP),
+            Self::Blues => ("blues", &traits::BLUES),
+            Self::Jazz => ("jazz", &traits::JAZZ),
+            Self::Classical => ("classical", &traits::CLASSICAL),
+            Self::Modal => ("modal", &traits::MODAL),
         }
     }
 }
@@ -121,11 +126,11 @@ impl FromStr for Style {
 }
 
 /// How a style is written. Fields without a unit are chances per piece.
-pub(crate) struct Recipe {
-    /// Percent of the pieces when all styles are allowed.
+pub(crate) struct Traits {
+    /// How often it is drawn, against the other styles.
     pub weight: f32,
     pub minor: f32,
-    pub book: &'static books::Book,
+    pub progressions: &'static progressions::Progressions,
     /// Bars to each written bar of a progression; 0 stands for a half.
     pub paces: &'static [usize],
     pub sevenths: f32,
@@ -134,7 +139,7 @@ pub(crate) struct Recipe {
     pub tempo: (f32, f32),
     pub swing: f32,
     pub triple_time: f32,
-    pub bands: &'static [&'static [Layer]],
+    pub bands: &'static [&'static [Role]],
     pub grooves: &'static str,
     pub drums: f32,
     /// Rap, shouts or spoken samples.
@@ -143,7 +148,7 @@ pub(crate) struct Recipe {
 }
 
 /// One pitched player of a band.
-pub(crate) struct Layer {
+pub(crate) struct Role {
     pub chance: f32,
     pub line: Line,
     pub palette: &'static Palette,
@@ -162,4 +167,24 @@ pub(crate) enum Line {
     Harmony(&'static Manner),
     /// A melody of its own.
     Solo(&'static Manner),
+}
+
+/// A way of making melody.
+pub(crate) struct Manner {
+    /// Note lengths in sixteenths; repeats make one likelier.
+    pub lengths: &'static [usize],
+    /// Orders of motifs in eight bars.
+    pub plans: &'static str,
+    /// How many times likelier a chord tone is on a strong or long note.
+    pub chord_pull: f32,
+    /// The power to which the weights of the degrees are raised: 0 treats the scale's notes alike.
+    pub key_pull: f32,
+    /// The weight of repeating a note, against 1 for a step.
+    pub repetition: f32,
+    /// The chance that a short weak note approaches the next by a semitone.
+    pub chromatic: f32,
+    /// The chance that a player uses the blues scale whatever the mode.
+    pub blues: f32,
+    /// The chance that a motif is left out.
+    pub rests: f32,
 }

@@ -3,7 +3,7 @@
 use tonica_key::Mode;
 
 /// Progressions parted by `|`, a word to a bar. One that is listed twice is twice as likely.
-pub(crate) struct Book {
+pub(crate) struct Progressions {
     major: &'static str,
     minor: &'static str,
     /// Sections that lead away from the tonic.
@@ -11,13 +11,13 @@ pub(crate) struct Book {
     minor_bridges: &'static str,
     /// Orders of verse (`a`), chorus (`b`) and bridge (`c`).
     pub forms: &'static str,
-    /// The chance that a section is drawn from the book's chord transitions, not its progressions.
+    /// The chance that a section is drawn from the chord transitions of these progressions.
     pub invention: f32,
     /// The chance that a dominant seventh gives way to the one a tritone off.
     pub tritone_substitutes: f32,
 }
 
-impl Book {
+impl Progressions {
     /// The main progressions and the bridges of a mode.
     pub fn tables(&self, mode: Mode) -> (&'static str, &'static str) {
         match mode {
@@ -28,7 +28,7 @@ impl Book {
 }
 
 /// Tracks built on a riff, with little or no change of chord.
-pub(super) const VAMPS: Book = Book {
+pub(super) const VAMPS: Progressions = Progressions {
     major: "I | I | I7 | IM7 | I I I IV | I I bVII bVII | I IV | IM7 IVM7 | I I I bVII | I I V IV | I ii7 | I I vi IV
         | I V vi IV | IV V I I | I v7",
     minor: "i | i | i | i | i | i | i | i | i | i | i | i7 | i7 | i7 | i i i bVII | i i i bVI,bVII | i i i bII | i bII
@@ -41,7 +41,7 @@ pub(super) const VAMPS: Book = Book {
     tritone_substitutes: 0.0,
 };
 
-pub(super) const DANCE: Book = Book {
+pub(super) const DANCE: Progressions = Progressions {
     major: "I V vi IV | I vi IV V | IV V I I | I I IV IV | IV I V vi | I iii vi IV | I IV vi V | I I vi IV | I | I
         | IVM7 IM7 | I V/3 IV IV | ii IV I V | I bVII IV I | IV vi V I | I V ii IV | IV I V V | I I iii IV
         | vi IV I I | IV,V I vi V | I ii IV IV | IM7 ii7 | I IV/1 V/1 I",
@@ -56,7 +56,7 @@ pub(super) const DANCE: Book = Book {
     ..VAMPS
 };
 
-pub(super) const POP: Book = Book {
+pub(super) const POP: Progressions = Progressions {
     major: "I V vi IV | I vi IV V | I vi ii V | I IV V IV | I IV I V | I IV | I I IV V | IV V I I | IV I V vi
         | I V/3 vi I/5 IV I/3 ii7 V | I V vi iii IV I IV V | I iii IV V | I ii IV I | I V IV IV | I IV vi V
         | I I7 IV iv I V I I | I III7 vi I7 IV V I V | I II7 IV I | I bVII IV I | vi IV I V I I IV V | ii V I I
@@ -76,7 +76,7 @@ pub(super) const POP: Book = Book {
     tritone_substitutes: 0.0,
 };
 
-pub(super) const COUNTRY: Book = Book {
+pub(super) const COUNTRY: Progressions = Progressions {
     major: "I I IV IV I I V V I I IV IV I V I I | I I I V7 V7 V7 V7 I | I I7 IV IV V V I I | I IV I V I IV I,V I
         | I I IV I I I V7 V7 I I7 IV IV I V7 I I | IV IV I I V V I I | I V IV I | I I II7 II7 V7 V7 I I | I IV V I
         | I vi IV V | I I V V V V I I | I V vi IV I V I I | I I bVII IV | I ii V I | IV I V I | I I IV V",
@@ -84,7 +84,7 @@ pub(super) const COUNTRY: Book = Book {
     ..POP
 };
 
-pub(super) const SOUL: Book = Book {
+pub(super) const SOUL: Progressions = Progressions {
     major: "IM7 vi7 ii7 Vs7 | I7 | I7 I7 IV7 I7 | IM7 IVM7 | ii7 Vs7 IM7 IM7 | IVM7 iii7 ii7 IM7 | I ii7 iii7 ii7 | I IV
         | IM7 iii7 IVM7 Vs7 | I vi IV V | IM7 v7,I7 IVM7 iv7,bVII7 | ii7 iii7 IVM7 Vs7 IM7 IM7 vi7 vi7 | I bVII IV I
         | IM7 ii7 | I I IV V | I vi | IVM7 Vs7 iii7 vi7 ii7 V7 I I | IM7 bVIIM7 | I I/3 IV Vs7 | I IV V IV",
@@ -94,7 +94,7 @@ pub(super) const SOUL: Book = Book {
     ..POP
 };
 
-pub(super) const REGGAE: Book = Book {
+pub(super) const REGGAE: Progressions = Progressions {
     major: "I IV | I ii | I V | I IV V IV | I V vi IV | I I IV V | I vi IV V | I IV I V | I ii iii ii | I bVII | I vi
         | I V IV I | I I ii V | I iii IV V | I | I I IV I",
     minor: "i iv | i bVII | i v | i | i i iv v | i bVII bVI bVII | i iv i v | i bVI | i IV | i i bVI bVII | i bIII bVII i
@@ -103,7 +103,7 @@ pub(super) const REGGAE: Book = Book {
     ..POP
 };
 
-pub(super) const ROCK: Book = Book {
+pub(super) const ROCK: Progressions = Progressions {
     major: "I bVII IV I | I bVII IV IV | I IV V IV | I I IV IV | I V IV IV | I | I IV | I V vi IV | I bIII IV I | I bVII
         | I I bVI bVII | I IV bVII IV | I I IV I V IV I I | I V bVII IV | V IV I I | I vi IV V | I I IV V | I,IV I,V
         | I7 I7 I7 I7 IV7 IV7 I7 I7 V7 IV7 I7 I7 | I II IV I | I iii vi IV | I Is I IV | IV I V I | I III IV iv | I v IV I",
@@ -113,21 +113,21 @@ pub(super) const ROCK: Book = Book {
     ..POP
 };
 
-pub(super) const METAL: Book = Book {
+pub(super) const METAL: Progressions = Progressions {
     minor: "i | i | i | i | i | i i bVI bVII | i i i bII | i bVI bVII i | i i bIII bII | i bVII bVI V | i i bV iv
         | i i i bIII,iv | i bVI iv v | i bIII bVI bVII | i i iv bIII | i i bVI V | i bII i bVII | i i bVI,bVII i",
     forms: "a ab aab aabb",
     ..ROCK
 };
 
-pub(super) const HIP_HOP: Book = Book {
+pub(super) const HIP_HOP: Progressions = Progressions {
     minor: "i | i | i | i | i7 | i7 | i bVI | i iv | i7 iv7 | i v | i bII | i i bVI V | i,bVI V | i bVII bVI V | i7 IV7
         | i bVII | bVIM7 v7 i7 i7 | iv7 i7 | i V | i i iv v | i,bIII iv | iih,V7 i7 | i bVI bIII bVII",
     forms: "a a a aab",
     ..SOUL
 };
 
-pub(super) const BLUES: Book = Book {
+pub(super) const BLUES: Progressions = Progressions {
     major: "I7 I7 I7 I7 IV7 IV7 I7 I7 V7 IV7 I7 V7 | I7 IV7 I7 I7 IV7 IV7 I7 I7 V7 IV7 I7,IV7 I7,V7
         | I I I I7 IV IV I I V7 V7 I I | I7 V7 IV7 IV7 I7 V7 I7,IV7 I7,V7 | I7 IV7 I7 I7 IV7 #ivo7 I7 VI7 II7 V7 I7 V7
         | I I7 IV7 #ivo7 I,VI7 II7,V7 I V7 | I7",
@@ -138,7 +138,7 @@ pub(super) const BLUES: Book = Book {
     ..VAMPS
 };
 
-pub(super) const JAZZ: Book = Book {
+pub(super) const JAZZ: Progressions = Progressions {
     major: "IM7,vi7 ii7,V7 iii7,VI7 ii7,V7 v7,I7 IVM7,bVII7 ii7,V7 I6 | I6 I6 II7 II7 ii7 V7 I6 ii7,V7
         | ii7 V7 IM7 IVM7 viih III7 vi7 VI7 ii7 V7 I6 I6 | IM7 III7 VI7 VI7 II7 V7 I6 ii7,V7 | ii7 V7 IM7 VI7
         | IM7 v7,I7 IVM7 iv7,bVII7 iii7,VI7 ii7,V7 I6,VI7 ii7,V7 | I6,#io7 ii7,#iio7 I/3,III7 IVM7,#ivo7 I/5,VI7 ii7,V7 I6 V7
@@ -162,7 +162,7 @@ pub(super) const JAZZ: Book = Book {
     tritone_substitutes: 0.07,
 };
 
-pub(super) const CLASSICAL: Book = Book {
+pub(super) const CLASSICAL: Progressions = Progressions {
     major: "I V7/5 I/3 ii/3 I/5 V7 I I | I V/3 I,IV V I V7/3 ii/3,V7 I | I V vi iii IV I IV V | I I V7 V7 V7 V7 I I
         | I,IV viio,iii vi,ii V,I IV ii/3 I/5,V7 I | I ii7/7 V7/3 I vi/3 II7/7 V/3 V | I IV/1 V7/3 I vi ii/3 V7 I
         | I,V/3 vi,I/5 IV,I/3 ii,V I,I7/7 IV/3,iv/3 I/5,V7 I | I vi II7/3 V V7/7 I/3 ii/3,V I | I VI7/3 ii V7/3 I IV V7 I",
@@ -174,4 +174,14 @@ pub(super) const CLASSICAL: Book = Book {
     forms: "aaca ab aabb abca",
     invention: 0.45,
     tritone_substitutes: 0.0,
+};
+
+/// Mostly mixolydian and dorian, whose notes are also those of the major key a fourth or a tone away.
+pub(super) const MODAL: Progressions = Progressions {
+    major: "I bVII | I I bVII IV | I bVII IV I | I v | I v IV I | I I v7 IV | I7 | I7 I7 I7 bVII,IV | bVII IV I I
+        | I IV bVII I | I,bVII IV,I | I I bVII/1 IV/1 | I ii bVII I | I7 IV | I v bVII IV | I I I bVII | I II/1
+        | IM7 II | I bVII I IV | I I IV,bVII I",
+    minor: "i IV | i7 IV7 | i ii | i i bIII IV | i bVII IV i | i7 ii7 bIII ii7 | i v IV i | i bII | i bvii
+        | i i bIII bII | i bIII bVII IV",
+    ..VAMPS
 };

@@ -1,34 +1,17 @@
 //! Plays each part, treats it as a producer might, and sums.
 
-use super::effects::{
-    add, brighten, duck, echo, filter_sweep, gain, low_cut, master, overdrive, reverberate,
+use crate::dice::Dice;
+use crate::note::Note;
+use crate::score::Score;
+use crate::sound::effects::{
+    add, brighten, duck, echo, filter_sweep, gain, low_cut, master, normalise, reverberate,
     roughen, unit_gain,
 };
-use super::keyboard::play_pitched;
-use super::singer::sing;
-use super::{Font, Instrument, Stage, noise};
-use crate::dice::Dice;
-use crate::score::{Note, Score};
-
-fn play(notes: &[Note], instrument: Instrument, stage: Stage, dice: &mut Dice, out: &mut [f32]) {
-    match instrument {
-        Instrument::Pitched(timbre) => {
-            play_pitched(notes, timbre, stage, dice, out);
-            if timbre.driven {
-                overdrive(out, stage, dice);
-            }
-        }
-        Instrument::Singer => sing(notes, false, stage, dice, out),
-        Instrument::Speaker => sing(notes, true, stage, dice, out),
-        Instrument::Kick(kit) | Instrument::Drums(kit) => kit.play(notes, stage, dice, out),
-        Instrument::Sweep => noise::sweep(notes, stage, dice, out),
-        Instrument::Noise => noise::steady(stage, dice, out),
-    }
-}
+use crate::sound::{Font, Instrument, Playback, noise};
 
 /// The mono samples of a score.
 pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Dice) -> Vec<f32> {
-    let stage = Stage {
+    let playback = Playback {
         fonts,
         rate: sample_rate as f32,
         beat: score.beat,
@@ -52,21 +35,21 @@ pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Di
             continue;
         }
         channel.fill(0.0);
-        play(&notes, part.instrument, stage, dice, &mut channel);
+        part.instrument.play(&notes, playback, dice, &mut channel);
         let pitched = matches!(part.instrument, Instrument::Pitched(_));
         let low = notes.iter().map(|note| note.pitch).sum::<f32>() < 46.0 * notes.len() as f32;
         if !low && part.instrument.has_pitch() {
-            brighten(&mut channel, stage, dice);
+            brighten(&mut channel, playback, dice);
         }
         if pitched && score.electronic && dice.chance(0.25) {
-            filter_sweep(&mut channel, stage, dice);
+            filter_sweep(&mut channel, playback, dice);
         }
-        if !low && dice.chance(if score.electronic { 0.45 } else { 0.08 }) {
-            let delay = stage.samples(score.beat * dice.pick(&[0.5, 0.75, 0.75, 1.0]));
+        if !low && !score.unprocessed && dice.chance(if score.electronic { 0.45 } else { 0.08 }) {
+            let delay = playback.samples(score.beat * dice.pick(&[0.5, 0.75, 0.75, 1.0]));
             echo(&mut channel, delay, dice.between(0.15, 0.5));
         }
         if pitched && ducking > 0.0 {
-            duck(&mut channel, &kicks, ducking, stage);
+            duck(&mut channel, &kicks, ducking, playback);
         }
         let level = unit_gain(&channel) * gain(part.level_db);
         add(&mut dry, &channel, level);
@@ -82,19 +65,23 @@ pub(crate) fn mix(score: &Score, fonts: &[Font], sample_rate: u32, dice: &mut Di
         );
     }
 
-    noise::steady(stage, dice, &mut channel);
-    low_cut(&mut channel, dice.log_between(40.0, 400.0), stage);
+    if score.unprocessed {
+        normalise(&mut dry);
+        return dry;
+    }
+    noise::steady(playback, dice, &mut channel);
+    low_cut(&mut channel, dice.log_between(40.0, 400.0), playback);
     roughen(&mut send, &channel, dice.between(-20.0, 0.0));
     roughen(&mut dry, &channel, dice.between(-30.0, -9.0));
-    reverberate(&mut send, stage, dice);
+    reverberate(&mut send, playback, dice);
     add(&mut dry, &send, dice.log_between(0.12, 0.8));
-    noise::steady(stage, dice, &mut channel);
+    noise::steady(playback, dice, &mut channel);
     let floor = unit_gain(&channel) / unit_gain(&dry).max(1e-3) * gain(dice.between(-48.0, -18.0));
     add(&mut dry, &channel, floor);
     low_cut(
         &mut dry,
         dice.log_between(20.0, if score.electronic { 45.0 } else { 110.0 }),
-        stage,
+        playback,
     );
     master(&mut dry, dice);
     dry

@@ -1,11 +1,11 @@
 //! What sets each style apart.
 
-use super::{Recipe, bands, books, lines};
+use super::{Traits, bands, lines, progressions};
 
-pub(super) const HOUSE: Recipe = Recipe {
-    weight: 11.0,
+pub(super) const HOUSE: Traits = Traits {
+    weight: 9.0,
     minor: 0.8,
-    book: &books::DANCE,
+    progressions: &progressions::DANCE,
     paces: &[0, 1, 1, 1, 2, 2],
     sevenths: 0.45,
     phrygian: 0.12,
@@ -18,18 +18,18 @@ pub(super) const HOUSE: Recipe = Recipe {
     speech: 0.18,
     electronic: true,
 };
-pub(super) const TECHNO: Recipe = Recipe {
+pub(super) const TECHNO: Traits = Traits {
     weight: 7.0,
     minor: 0.9,
-    book: &books::VAMPS,
+    progressions: &progressions::VAMPS,
     sevenths: 0.3,
     phrygian: 0.35,
     tempo: (120.0, 145.0),
     bands: &[bands::TECHNO],
     ..HOUSE
 };
-pub(super) const TRANCE: Recipe = Recipe {
-    weight: 7.0,
+pub(super) const TRANCE: Traits = Traits {
+    weight: 5.0,
     paces: &[1, 1, 2, 2, 2],
     sevenths: 0.1,
     phrygian: 0.25,
@@ -39,7 +39,7 @@ pub(super) const TRANCE: Recipe = Recipe {
     speech: 0.05,
     ..HOUSE
 };
-pub(super) const DRUM_AND_BASS: Recipe = Recipe {
+pub(super) const DRUM_AND_BASS: Traits = Traits {
     weight: 5.0,
     minor: 0.85,
     paces: &[1, 2, 2],
@@ -49,7 +49,7 @@ pub(super) const DRUM_AND_BASS: Recipe = Recipe {
     grooves: lines::BREAKS,
     ..HOUSE
 };
-pub(super) const DUBSTEP: Recipe = Recipe {
+pub(super) const DUBSTEP: Traits = Traits {
     weight: 4.0,
     tempo: (136.0, 150.0),
     bands: &[bands::BASS_MUSIC],
@@ -57,7 +57,7 @@ pub(super) const DUBSTEP: Recipe = Recipe {
     sevenths: 0.15,
     ..TECHNO
 };
-pub(super) const ELECTRO: Recipe = Recipe {
+pub(super) const ELECTRO: Traits = Traits {
     weight: 5.0,
     sevenths: 0.1,
     phrygian: 0.3,
@@ -65,10 +65,10 @@ pub(super) const ELECTRO: Recipe = Recipe {
     bands: &[bands::ELECTRO],
     ..HOUSE
 };
-pub(super) const POP: Recipe = Recipe {
+pub(super) const POP: Traits = Traits {
     weight: 10.0,
     minor: 0.35,
-    book: &books::POP,
+    progressions: &progressions::POP,
     paces: &[0, 1, 1, 1, 1],
     sevenths: 0.2,
     phrygian: 0.02,
@@ -81,10 +81,10 @@ pub(super) const POP: Recipe = Recipe {
     speech: 0.03,
     electronic: false,
 };
-pub(super) const COUNTRY: Recipe = Recipe {
+pub(super) const COUNTRY: Traits = Traits {
     weight: 5.0,
     minor: 0.08,
-    book: &books::COUNTRY,
+    progressions: &progressions::COUNTRY,
     sevenths: 0.02,
     tempo: (80.0, 190.0),
     swing: 0.3,
@@ -93,10 +93,10 @@ pub(super) const COUNTRY: Recipe = Recipe {
     drums: 0.7,
     ..POP
 };
-pub(super) const SOUL: Recipe = Recipe {
+pub(super) const SOUL: Traits = Traits {
     weight: 6.0,
     minor: 0.5,
-    book: &books::SOUL,
+    progressions: &progressions::SOUL,
     sevenths: 0.55,
     tempo: (88.0, 132.0),
     triple_time: 0.0,
@@ -104,10 +104,10 @@ pub(super) const SOUL: Recipe = Recipe {
     drums: 0.97,
     ..POP
 };
-pub(super) const REGGAE: Recipe = Recipe {
+pub(super) const REGGAE: Traits = Traits {
     weight: 4.0,
     minor: 0.42,
-    book: &books::REGGAE,
+    progressions: &progressions::REGGAE,
     sevenths: 0.1,
     tempo: (68.0, 150.0),
     swing: 0.25,
@@ -116,19 +116,19 @@ pub(super) const REGGAE: Recipe = Recipe {
     speech: 0.2,
     ..SOUL
 };
-pub(super) const ROCK: Recipe = Recipe {
+pub(super) const ROCK: Traits = Traits {
     weight: 7.0,
-    book: &books::ROCK,
+    progressions: &progressions::ROCK,
     sevenths: 0.05,
     tempo: (80.0, 170.0),
     bands: &[bands::ROCK],
     drums: 0.95,
     ..POP
 };
-pub(super) const METAL: Recipe = Recipe {
+pub(super) const METAL: Traits = Traits {
     weight: 4.0,
     minor: 0.9,
-    book: &books::METAL,
+    progressions: &progressions::METAL,
     sevenths: 0.0,
     phrygian: 0.45,
     tempo: (85.0, 195.0),
@@ -138,10 +138,10 @@ pub(super) const METAL: Recipe = Recipe {
     speech: 0.35,
     ..ROCK
 };
-pub(super) const HIP_HOP: Recipe = Recipe {
+pub(super) const HIP_HOP: Traits = Traits {
     weight: 4.0,
     minor: 0.8,
-    book: &books::HIP_HOP,
+    progressions: &progressions::HIP_HOP,
     paces: &[0, 1, 1],
     phrygian: 0.25,
     tempo: (72.0, 108.0),
@@ -151,10 +151,10 @@ pub(super) const HIP_HOP: Recipe = Recipe {
     speech: 0.92,
     ..HOUSE
 };
-pub(super) const BLUES: Recipe = Recipe {
-    weight: 3.0,
+pub(super) const BLUES: Traits = Traits {
+    weight: 4.0,
     minor: 0.35,
-    book: &books::BLUES,
+    progressions: &progressions::BLUES,
     paces: &[1],
     tempo: (62.0, 170.0),
     swing: 0.75,
@@ -162,9 +162,9 @@ pub(super) const BLUES: Recipe = Recipe {
     bands: &[bands::BLUES],
     ..POP
 };
-pub(super) const JAZZ: Recipe = Recipe {
-    weight: 15.0,
-    book: &books::JAZZ,
+pub(super) const JAZZ: Traits = Traits {
+    weight: 13.0,
+    progressions: &progressions::JAZZ,
     paces: &[0, 1, 1, 1, 1, 1],
     sevenths: 0.9,
     tempo: (62.0, 240.0),
@@ -181,10 +181,10 @@ pub(super) const JAZZ: Recipe = Recipe {
     speech: 0.0,
     ..POP
 };
-pub(super) const CLASSICAL: Recipe = Recipe {
+pub(super) const CLASSICAL: Traits = Traits {
     weight: 3.0,
     minor: 0.42,
-    book: &books::CLASSICAL,
+    progressions: &progressions::CLASSICAL,
     paces: &[0, 1],
     sevenths: 0.0,
     phrygian: 0.0,
@@ -194,5 +194,19 @@ pub(super) const CLASSICAL: Recipe = Recipe {
     bands: &[bands::KEYBOARD, bands::ORCHESTRA],
     drums: 0.0,
     speech: 0.0,
+    ..POP
+};
+pub(super) const MODAL: Traits = Traits {
+    weight: 5.0,
+    minor: 0.35,
+    progressions: &progressions::MODAL,
+    bands: &[
+        bands::ROCK,
+        bands::ROCK,
+        bands::SOUL,
+        bands::POP,
+        bands::SYNTH_POP,
+        bands::COUNTRY,
+    ],
     ..POP
 };
