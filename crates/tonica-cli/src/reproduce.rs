@@ -17,7 +17,7 @@ use crate::{
     dataset,
     eval::{answers, report},
     output::{Kind, create_folder, csv_text, write_csv_row, write_file},
-    train::{Training, model_files},
+    train::{Training, model_files, run_trainer},
 };
 
 const EXAMPLES: &str = "\
@@ -69,8 +69,8 @@ pub fn run(args: &Args) -> Result<()> {
     sources.add_labelled(dataset.clone());
     let mut systems = Vec::new();
     for (name, recipe) in recipes {
-        let output = model_path(name);
-        let detector = Detector::with_model(args.training.train(recipe, None, &sources, &output)?);
+        let trainer = args.training.trainer(recipe)?;
+        let detector = Detector::with_model(run_trainer(&trainer, &sources, &model_path(name))?);
         let jobs = args.training.jobs.count();
         let name = name.to_uppercase();
         let system = answers::from_model(&name, &detector, (&dataset).into(), jobs, None)?;

@@ -10,7 +10,7 @@ use std::{
 use half::bf16;
 use ndarray::{Array2, ArrayView2};
 
-use crate::{Error, cache::write_whole};
+use crate::{Error, whole_file::write_whole};
 
 /// The last byte is the format version.
 const MAGIC: [u8; 8] = *b"TONICAF\x01";

@@ -17,6 +17,7 @@ mod published;
 mod sheet;
 mod split;
 mod timeline;
+mod whole_file;
 
 pub use augment::{Augmentation, Variation};
 pub use balance::{BalancePlan, Balancing, ShiftedCopy};

@@ -39,7 +39,7 @@ fn every_style_sounds_in_its_labelled_key() {
 #[test]
 fn segments_tile_the_piece_and_name_what_is_heard() {
     let (mut heard, mut all) = (0, 0);
-    for seed in 0..24 {
+    for seed in 0..100 {
         let piece = studio().generate(&settings(30.0, 1.0, 0.0), seed);
         let [first, second] = piece.segments[..] else {
             panic!("{:?}", piece.segments)
@@ -62,6 +62,7 @@ fn segments_tile_the_piece_and_name_what_is_heard() {
             + usize::from(listen::key(after) == second.key);
         all += 2;
     }
+
     assert!(2 * heard > all, "{heard} of {all}");
 }
 

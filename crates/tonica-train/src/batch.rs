@@ -1,21 +1,27 @@
 use candle_core::Tensor;
-use ndarray::Array2;
+use ndarray::ArrayView2;
 use tonica_models::Model;
 
 use crate::Error;
 
-/// Pads clips' features to the longest, and gives the clips' scores, of shape `(clips, classes)`.
-pub(crate) fn forward(model: &Model, clips: &[Array2<f32>]) -> Result<Tensor, Error> {
-    let lengths: Vec<usize> = clips.iter().map(Array2::nrows).collect();
-    let shape = (
-        clips.len(),
-        lengths.iter().copied().max().unwrap_or(0),
-        model.axis().bins(),
-    );
-    let mut values = Vec::with_capacity(shape.0 * shape.1 * shape.2);
+/// Clips' features as one tensor of shape `(clips, frames, bins)`, padded with zeros to the longest.
+pub(crate) fn stack(model: &Model, clips: &[ArrayView2<f32>]) -> Result<Tensor, Error> {
+    let frames = clips.iter().map(ArrayView2::nrows).max().unwrap_or(0);
+    let bins = model.axis().bins();
+    let mut values = Vec::with_capacity(clips.len() * frames * bins);
     for (count, clip) in (1..).zip(clips) {
         values.extend_from_slice(clip.as_standard_layout().as_slice().unwrap_or_default());
-        values.resize(count * shape.1 * shape.2, 0.0);
+        values.resize(count * frames * bins, 0.0);
     }
-    Ok(model.forward_padded(&Tensor::from_vec(values, shape, model.device())?, &lengths)?)
+    Ok(Tensor::from_vec(
+        values,
+        (clips.len(), frames, bins),
+        model.device(),
+    )?)
+}
+
+/// The scores of whole clips, of shape `(clips, classes)`.
+pub(crate) fn forward(model: &Model, clips: &[ArrayView2<f32>]) -> Result<Tensor, Error> {
+    let lengths: Vec<usize> = clips.iter().map(ArrayView2::nrows).collect();
+    Ok(model.forward_padded(&stack(model, clips)?, &lengths)?)
 }

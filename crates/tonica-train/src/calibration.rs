@@ -6,7 +6,11 @@ use rayon::prelude::*;
 use tonica_key::scores::{best, softmax};
 use tonica_models::{Model, Spec};
 
-use crate::{Error, corpus::Item, sampler::Sampler};
+use crate::{
+    Error,
+    item::Item,
+    sampler::{Length, Sampler},
+};
 
 const EXAMPLES: usize = 2000;
 const SECONDS: f64 = 16.0;
@@ -20,12 +24,21 @@ pub(crate) fn calibrated(
     seed: u64,
 ) -> Result<Model, Error> {
     let frames = (SECONDS / sampler.front_end.hop_seconds()) as usize;
-    let tonal: Vec<&Item> = validation.iter().filter(|item| item.target.tonal).collect();
+    let tonal: Vec<&Item> = validation
+        .iter()
+        .filter(|item| item.target.key().is_some())
+        .collect();
     let answer = |index: usize| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(index as u64);
-        let (features, target) = sampler.crop(tonal[index % tonal.len()], frames, &mut rng)?;
-        let keys = model.classify(features.view())?.keys;
+        let example = sampler.music(
+            tonal[index % tonal.len()],
+            &[],
+            Length::Frames(frames),
+            &mut rng,
+        )?;
+        let target = example.overall_target();
+        let keys = model.classify(example.values.view())?.keys;
         Ok((keys, target.keys[best(&keys).index()]))
     };
     let answers = (0..EXAMPLES.min(50 * tonal.len()))

@@ -34,6 +34,9 @@ pub enum Error {
     /// A split or folder that training needs is empty.
     #[error("there is no {0}")]
     Nothing(&'static str),
+    /// A folder that should hold audio has none.
+    #[error("found no audio in {0}")]
+    NoAudio(PathBuf),
     /// The loss is no longer a number.
     #[error("training diverged at step {step} of stage {stage}; lower the learning rate")]
     Diverged { stage: usize, step: usize },
@@ -81,5 +84,23 @@ impl Error {
             path: path.to_owned(),
             cause,
         }
+    }
+}
+
+pub(crate) fn check_range(
+    name: &'static str,
+    value: f64,
+    least: f64,
+    most: f64,
+) -> Result<(), Error> {
+    if (least..=most).contains(&value) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange {
+            name,
+            value,
+            least,
+            most,
+        })
     }
 }

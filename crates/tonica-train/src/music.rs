@@ -1,33 +1,36 @@
+//! The labelled music that a recipe asks for.
+
 use std::{
     collections::HashMap,
-    fs,
     path::{Path, PathBuf},
 };
 
 use serde::Deserialize;
-use tonica_data::{Dataset, Split};
-use tonica_synth::{MidiSettings, Settings, Studio};
-use xxhash_rust::xxh3::Xxh3;
+use tonica_data::Split;
+use tonica_synth::{MidiSettings, Settings};
 
-use crate::{Error, Event, Job, Observer, Sources, render::render};
+use crate::{Error, Job, error::check_range};
 
-/// Pieces in each folder of the cache. An interrupted run loses at most one folder's work.
-const SHARD: usize = 250;
-
-/// The labelled music that a recipe renders.
+/// The labelled music that a recipe renders. Only its features are kept in the cache, not its sound.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Music {
     /// Seeds the music. It is apart from the recipe's seed, so that several runs can share one rendering.
     pub seed: u64,
-    /// The length of each piece.
+    /// The length of each piece. Stems and keyless pieces are half as long.
     pub seconds: f64,
     /// General MIDI SoundFonts. Without any, built-in voices play every part.
     #[serde(default)]
     pub soundfonts: Vec<PathBuf>,
     /// The number of generated pieces.
     pub generated: usize,
+    /// The number of generated stems: loops, lone bass lines and unaccompanied songs.
+    #[serde(default)]
+    pub stems: usize,
+    /// The number of generated pieces without a key. They are used as the recipe's `keyless` recordings are.
+    #[serde(default)]
+    pub keyless: usize,
     /// Corpora to take excerpts from.
     #[serde(default)]
     pub midi: Vec<MidiMusic>,
@@ -48,63 +51,52 @@ pub struct MidiMusic {
 }
 
 impl Music {
-    /// Renders what `cache` does not hold yet, and adds it all to `sources`. Paths are relative to `data`.
-    pub fn add_to(
-        &self,
-        sources: &mut Sources,
-        data: &Path,
-        cache: &Path,
-        observe: Observer,
-    ) -> Result<(), Error> {
-        let soundfonts: Vec<PathBuf> = self.soundfonts.iter().map(|path| data.join(path)).collect();
-        let mut sound = Xxh3::new();
-        sound.update(env!("CARGO_PKG_VERSION").as_bytes());
-        soundfonts
-            .iter()
-            .try_for_each(|path| hash_file(&mut sound, path))?;
-
-        let parts = self.jobs(data)?;
-        observe(Event::Started {
-            task: "rendering",
-            total: parts.iter().map(Vec::len).sum(),
-        });
-        let mut loaded = None;
-        for jobs in parts.iter().flat_map(|part| part.chunks(SHARD)) {
-            let mut name = sound.clone();
-            name.update(format!("{jobs:?}").as_bytes());
-            jobs.iter()
-                .filter_map(Job::midi_path)
-                .try_for_each(|path| hash_file(&mut name, path))?;
-            let folder = cache.join("music").join(format!("{:016x}", name.digest()));
-            if folder.join(Dataset::LABELS).exists() {
-                observe(Event::Advanced(jobs.len()));
-            } else {
-                let studio = match &loaded {
-                    Some(studio) => studio,
-                    None => loaded.insert(Studio::new(&soundfonts, Studio::DEFAULT_SAMPLE_RATE)?),
-                };
-                render(studio, jobs, &folder, observe)?;
-            }
-            sources.add_labelled(Dataset::from_csv(folder.join(Dataset::LABELS))?);
-        }
-        Ok(())
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let excerpts = self.midi.iter().map(|corpus| corpus.excerpts);
+        let counts = excerpts.chain([self.generated, self.stems, self.keyless]);
+        check_range(
+            "number of pieces",
+            counts.map(|count| count as f64).sum(),
+            0.0,
+            1e6,
+        )
     }
 
-    /// The generated pieces, then each corpus.
-    fn jobs(&self, data: &Path) -> Result<Vec<Vec<Job>>, Error> {
-        let total = self
-            .midi
-            .iter()
-            .fold(self.generated as f64, |total, corpus| {
-                total + corpus.excerpts as f64
-            });
-        crate::recipe::check_range("number of pieces", total, 0.0, 1e6)?;
-        let excerpts = MidiSettings::default().with_excerpt(self.seconds)?;
+    /// The generated pieces, the stems, then the excerpts of each corpus. Paths are relative to `data`.
+    pub(crate) fn jobs(&self, data: &Path) -> Result<Vec<Job>, Error> {
+        let pieces = Settings::default().with_seconds(self.seconds)?;
+        let stems = self
+            .short_settings()?
+            .with_keyless_share(0.0)?
+            .with_stem_share(1.0)?;
+        let mut jobs: Vec<Job> = Job::generated(&pieces, self.seed)
+            .take(self.generated)
+            .collect();
+        jobs.extend(Job::numbered("stem", &stems, self.seed).take(self.stems));
+        jobs.extend(self.excerpt_jobs(data)?);
+        Ok(jobs)
+    }
+
+    pub(crate) fn keyless_jobs(&self) -> Result<Vec<Job>, Error> {
+        let settings = self.short_settings()?.with_keyless_share(1.0)?;
+        Ok(Job::numbered("keyless", &settings, self.seed)
+            .take(self.keyless)
+            .collect())
+    }
+
+    fn short_settings(&self) -> Result<Settings, Error> {
+        Ok(Settings::default().with_seconds((self.seconds / 2.0).max(1.0))?)
+    }
+
+    fn excerpt_jobs(&self, data: &Path) -> Result<Vec<Job>, Error> {
+        let settings = MidiSettings::default().with_excerpt(self.seconds)?;
+        let pieces_of =
+            |corpus: &MidiMusic| Job::midi(&data.join(&corpus.labels), &settings, self.seed);
         let corpora = self
             .midi
             .iter()
-            .map(|corpus| Job::midi(&data.join(&corpus.labels), &excerpts, self.seed));
-        let corpora = corpora.collect::<Result<Vec<_>, _>>()?;
+            .map(pieces_of)
+            .collect::<Result<Vec<_>, _>>()?;
 
         // A song can be in two corpora, and be a test piece in only one of them.
         let mut splits: HashMap<String, Option<Split>> = HashMap::new();
@@ -113,22 +105,12 @@ impl Music {
             *split = job.split.max(*split);
         }
 
-        let settings = Settings::default().with_seconds(self.seconds)?;
-        let mut parts = vec![
-            Job::generated(&settings, self.seed)
-                .take(self.generated)
-                .collect(),
-        ];
-        for (corpus, mut jobs) in self.midi.iter().zip(corpora) {
+        let mut excerpts = Vec::new();
+        for (corpus, mut pieces) in self.midi.iter().zip(corpora) {
             let excluded = |job: &Job| corpus.exclude.iter().any(|word| job.group.contains(word));
-            jobs.retain(|job| splits[&job.group] != Some(Split::Test) && !excluded(job));
-            parts.push(Job::repeated(&jobs).take(corpus.excerpts).collect());
+            pieces.retain(|job| splits[&job.group] != Some(Split::Test) && !excluded(job));
+            excerpts.extend(Job::repeated(&pieces).take(corpus.excerpts));
         }
-        Ok(parts)
+        Ok(excerpts)
     }
-}
-
-fn hash_file(hasher: &mut Xxh3, path: &Path) -> Result<(), Error> {
-    hasher.update(&fs::read(path).map_err(Error::io(path))?);
-    Ok(())
 }

@@ -9,7 +9,7 @@ use tonica_data::{Augmentation, Balancing};
 use tonica_dsp::Transform;
 use tonica_models::{Architecture, Builtin, FrontEnd};
 
-use crate::{Error, Music, Stage};
+use crate::{Error, KeylessFolder, Music, Stage, Surroundings, error::check_range};
 
 /// The recipes that are part of this crate, by the name of their file.
 const BUILT_IN: [(&str, &str); 10] = [
@@ -34,7 +34,8 @@ const BUILT_IN: [(&str, &str); 10] = [
 pub struct Recipe {
     /// Seeds the first weights, the validation split and every example.
     pub seed: u64,
-    /// The share of pieces held out, of those whose sheet names no split.
+    /// The share of the recordings held out, of those whose sheet names no split. Without recordings, it is the
+    /// share of the rendered music.
     pub validation_share: f64,
     /// The network to start afresh. Without one, training needs a model to start from.
     pub architecture: Option<Architecture>,
@@ -43,6 +44,12 @@ pub struct Recipe {
     pub front_end: FrontEnd,
     /// Labelled music to render.
     pub music: Option<Music>,
+    /// Datasets of labelled recordings.
+    #[serde(default)]
+    pub labelled: Vec<PathBuf>,
+    /// Recordings that have no key.
+    #[serde(default)]
+    pub keyless: Vec<KeylessFolder>,
     /// Folders of audio for self-training.
     #[serde(default)]
     pub unlabelled: Vec<PathBuf>,
@@ -60,6 +67,9 @@ pub struct Recipe {
     /// How examples are varied.
     #[serde(default)]
     pub augmentation: Augmentation,
+    /// What is mixed into them.
+    #[serde(default)]
+    pub surroundings: Surroundings,
     /// The stages, each of which goes on from the one before.
     pub stages: Vec<Stage>,
 }
@@ -142,6 +152,19 @@ impl Recipe {
             ("gain_db", varied.gain_db.into(), 0.0, 40.0),
             ("band_cut_chance", varied.band_cut_chance.into(), 0.0, 1.0),
         ];
+        ranges.extend(
+            self.surroundings
+                .chances()
+                .map(|(name, chance)| (name, chance, 0.0, 1.0)),
+        );
+        ranges.extend(
+            self.keyless
+                .iter()
+                .map(|folder| ("weight", folder.weight, 1e-6, 1e6)),
+        );
+        if let Some(music) = &self.music {
+            music.check()?;
+        }
         for stage in &self.stages {
             let self_training = stage.self_training.unwrap_or_default();
             ranges.extend([
@@ -160,6 +183,13 @@ impl Recipe {
                 ("weight_decay", stage.weight_decay, 0.0, 1.0),
                 ("label_smoothing", stage.label_smoothing.into(), 0.0, 1.0),
                 ("averaging", stage.averaging, 0.0, 1.0),
+                (
+                    "recorded_share",
+                    stage.recorded_share.unwrap_or(0.0),
+                    0.0,
+                    1.0,
+                ),
+                ("keyless_share", stage.keyless_share, 0.0, 1.0),
                 ("share", self_training.share, 0.0, 1.0),
                 (
                     "minor_share",
@@ -174,23 +204,5 @@ impl Recipe {
         ranges
             .into_iter()
             .try_for_each(|(name, value, least, most)| check_range(name, value, least, most))
-    }
-}
-
-pub(crate) fn check_range(
-    name: &'static str,
-    value: f64,
-    least: f64,
-    most: f64,
-) -> Result<(), Error> {
-    if (least..=most).contains(&value) {
-        Ok(())
-    } else {
-        Err(Error::OutOfRange {
-            name,
-            value,
-            least,
-            most,
-        })
     }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use rayon::prelude::*;
-use tonica_data::{Dataset, NO_KEY, Split, text_cell};
+use tonica_data::{Dataset, Example, NO_KEY, Split, text_cell};
 use tonica_key::Segment;
 use tonica_synth::{MidiSettings, Piece, Settings, Studio};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -22,11 +22,11 @@ pub struct Job {
     /// What the piece's sheet sets it aside for.
     pub split: Option<Split>,
     seed: u64,
-    source: Source,
+    material: Material,
 }
 
 #[derive(Debug, Clone)]
-enum Source {
+enum Material {
     Generated(Settings),
     Midi {
         path: PathBuf,
@@ -39,14 +39,23 @@ enum Source {
 impl Job {
     /// Endless generated pieces. Different seeds give different pieces.
     pub fn generated(settings: &Settings, seed: u64) -> impl Iterator<Item = Self> {
+        Self::numbered("generated", settings, seed)
+    }
+
+    /// The same under another `name`, which gives other pieces.
+    pub(crate) fn numbered(
+        name: &str,
+        settings: &Settings,
+        seed: u64,
+    ) -> impl Iterator<Item = Self> {
         (0_u64..).map(move |index| {
-            let group = format!("generated-{seed}-{index}");
+            let group = format!("{name}-{seed}-{index}");
             let seed = xxh3_64_with_seed(group.as_bytes(), 0);
             Self {
                 group,
                 split: None,
                 seed,
-                source: Source::Generated(settings.clone()),
+                material: Material::Generated(settings.clone()),
             }
         })
     }
@@ -78,7 +87,7 @@ impl Job {
                     .unwrap_or_else(|| name(example.path.file_stem())),
                 split: example.split,
                 seed: xxh3_64_with_seed(example.file.as_bytes(), seed),
-                source: Source::Midi {
+                material: Material::Midi {
                     corpus: example
                         .dataset
                         .unwrap_or_else(|| name(labels.parent().and_then(Path::file_name))),
@@ -102,21 +111,33 @@ impl Job {
 
     /// The file that it plays, if any.
     pub(crate) fn midi_path(&self) -> Option<&Path> {
-        match &self.source {
-            Source::Generated(_) => None,
-            Source::Midi { path, .. } => Some(path),
+        match &self.material {
+            Material::Generated(_) => None,
+            Material::Midi { path, .. } => Some(path),
+        }
+    }
+
+    /// What decides its split.
+    pub(crate) fn as_example(&self) -> Example {
+        Example {
+            file: String::new(),
+            path: PathBuf::new(),
+            key: None,
+            dataset: None,
+            split: self.split,
+            group: Some(self.group.clone()),
         }
     }
 
     /// The piece, and the name of its style or corpus.
-    fn play(&self, studio: &Studio) -> Result<(Piece, String), Error> {
-        match &self.source {
-            Source::Generated(settings) => {
+    pub(crate) fn play(&self, studio: &Studio) -> Result<(Piece, String), Error> {
+        match &self.material {
+            Material::Generated(settings) => {
                 let piece = studio.generate(settings, self.seed);
                 let style = piece.origin.to_string();
                 Ok((piece, style))
             }
-            Source::Midi {
+            Material::Midi {
                 path,
                 corpus,
                 segments,

@@ -2,25 +2,19 @@
 
 use std::path::Path;
 
-use candle_core::Tensor;
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use tonica_models::Model;
 
 use crate::{
     CurvePoint, Error, Event, Observer, Stage,
-    batch::forward,
     checkpoint::Checkpoint,
-    corpus::{Corpus, Item},
-    loss::loss,
+    corpus::Corpus,
+    gradients::{Batches, Gradients},
     optimizer::{self, Update},
+    pseudo_labels,
     sampler::Sampler,
-    teacher, validation,
+    validation,
 };
 
-const SHORT_CROP_CHANCE: f64 = 0.125;
-const SHORTEST_CROP_SECONDS: f64 = 2.0;
 const VALIDATIONS: usize = 10;
 const MOST_STEPS_BETWEEN_CHECKPOINTS: usize = 1000;
 
@@ -30,11 +24,10 @@ pub(crate) struct StageRun<'a> {
     pub stage: &'a Stage,
     pub seed: u64,
     pub corpus: &'a Corpus,
-    pub sampler: &'a Sampler,
+    pub sampler: &'a Sampler<'a>,
+    /// The model that the whole run started from.
+    pub first_model: &'a Model,
 }
-
-/// A loss and its gradients in the order of the model's weights, as shares of a batch's mean.
-type Gradients = (f32, Vec<Tensor>);
 
 impl StageRun<'_> {
     /// Trains from `start`, or from the checkpoint at `path`, to the end of the stage.
@@ -58,9 +51,19 @@ impl StageRun<'_> {
         let mut state = Checkpoint::resume(path, start.weights(), start.device())?;
         let self_labelled = match self.stage.self_training {
             Some(settings) if state.steps_done() < steps => {
-                teacher::label(start, &self.corpus.unlabelled, settings, observe)?
+                pseudo_labels::label(start, &self.corpus.unlabelled, settings, observe)?
             }
             _ => Vec::new(),
+        };
+
+        let batches = Batches {
+            seed: self.seed,
+            stage_number: self.number,
+            stage: self.stage,
+            corpus: self.corpus,
+            sampler: self.sampler,
+            self_labelled: &self_labelled,
+            rehearsed: self.stage.rehearse.then_some(self.first_model),
         };
 
         // The starting weights are a candidate too, so fine-tuning never makes a model worse.
@@ -81,7 +84,7 @@ impl StageRun<'_> {
         let mut loss_sum = 0.0;
         for step in state.steps_done() + 1..=steps {
             let model = with_weights(optimizer::as_variables(state.weights(|slot| &slot.weight))?)?;
-            let (loss, gradients) = self.batch_gradients(&model, &self_labelled, step)?;
+            let Gradients { loss, tensors } = batches.gradients(&model, step)?;
             if !loss.is_finite() {
                 return Err(Error::Diverged {
                     stage: self.number,
@@ -98,7 +101,7 @@ impl StageRun<'_> {
                 weight_decay,
                 averaged_steps: averaging * steps as f64,
             };
-            optimizer::step(state.slots.values_mut(), &gradients, update)?;
+            optimizer::step(state.slots.values_mut(), &tensors, update)?;
             observe(Event::Advanced(1));
 
             if step % interval == 0 || step == steps {
@@ -128,95 +131,5 @@ impl StageRun<'_> {
             }
         }
         Ok((with_weights(state.kept)?, state.curve))
-    }
-
-    fn batch_gradients(
-        &self,
-        model: &Model,
-        self_labelled: &[Item],
-        step: usize,
-    ) -> Result<Gradients, Error> {
-        let batch = self.stage.batch;
-        let part_len = if model.device().is_cpu() {
-            self.stage.part
-        } else {
-            batch
-        };
-        let part = |first: usize| {
-            let place =
-                [self.seed, self.number as u64, step as u64, first as u64].map(u64::to_le_bytes);
-            let mut rng =
-                ChaCha8Rng::from_seed(std::array::from_fn(|byte| place.as_flattened()[byte]));
-            self.part_gradients(model, self_labelled, part_len.min(batch - first), &mut rng)
-        };
-        let mut parts: Vec<Gradients> = (0..batch)
-            .into_par_iter()
-            .step_by(part_len)
-            .map(part)
-            .collect::<Result<_, _>>()?;
-        let (mut loss, mut sums) = parts.pop().expect("a batch has at least one example");
-        for (part_loss, gradients) in parts {
-            loss += part_loss;
-            sums = sums
-                .iter()
-                .zip(gradients)
-                .map(|(sum, gradient)| sum + gradient)
-                .collect::<Result<_, _>>()?;
-        }
-        Ok((loss, sums))
-    }
-
-    fn part_gradients(
-        &self,
-        model: &Model,
-        self_labelled: &[Item],
-        count: usize,
-        rng: &mut ChaCha8Rng,
-    ) -> Result<Gradients, Error> {
-        let Stage {
-            crop_seconds,
-            clip_beats,
-            label_smoothing,
-            self_training,
-            batch,
-            ..
-        } = *self.stage;
-        let short = rng.random_bool(SHORT_CROP_CHANCE);
-        let seconds = if short {
-            rng.random_range(SHORTEST_CROP_SECONDS..=crop_seconds)
-        } else {
-            crop_seconds
-        };
-        let frames = (seconds / self.sampler.front_end.hop_seconds()).round() as usize;
-
-        let (mut examples, mut targets) = (Vec::new(), Vec::new());
-        for _ in 0..count {
-            let unlabelled = self_training.is_some_and(|settings| rng.random_bool(settings.share));
-            let pool = if unlabelled {
-                self_labelled
-            } else {
-                &self.corpus.training
-            };
-            let item = pool.choose(rng).ok_or(Error::Nothing(
-                "unlabelled audio with a key to self-train on",
-            ))?;
-            let (features, target) = match clip_beats {
-                Some(beats) => self.sampler.clip(item, beats, crop_seconds, rng)?,
-                None => self.sampler.crop(item, frames, rng)?,
-            };
-            examples.push(features);
-            targets.push(target.smoothed(label_smoothing));
-        }
-
-        let loss = (loss(&forward(model, &examples)?, &targets)? / batch as f64)?;
-        let store = loss.backward()?;
-        let gradients = model
-            .weights()
-            .values()
-            .map(|weight| store.get(weight).map(Tensor::detach));
-        let gradients = gradients
-            .collect::<Option<_>>()
-            .ok_or(Error::Nothing("gradient for one of the weights"))?;
-        Ok((loss.to_scalar()?, gradients))
     }
 }

@@ -1,67 +1,113 @@
 //! Draws augmented examples from the clips.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use rand::{RngExt, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use tonica_data::{Augmentation, Variation};
 use tonica_dsp::PitchAxis;
 use tonica_models::FrontEnd;
 
-use crate::{Error, corpus::Item, loss::Target};
+use crate::{
+    Error, Surroundings,
+    acoustics::{add_sound, gain_to},
+    item::Item,
+    keyless::KeylessSound,
+    target::{LabelledFrames, Span, Target},
+};
 
-/// Features of shape `(frames, bins)`, and their label.
-type Example = (Array2<f32>, Target);
+/// Loops and samples are cut where a phrase begins, and their first notes say much about their key.
+const OPENING_CHANCE: f64 = 0.25;
 
-pub(crate) struct Sampler {
+/// How long an example is.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Length {
+    Frames(usize),
+    /// So many beats, or `fallback_seconds` where the music has no beat.
+    Beats {
+        beats: usize,
+        fallback_seconds: f64,
+    },
+}
+
+pub(crate) struct Sampler<'a> {
     pub front_end: FrontEnd,
     pub axis: PitchAxis,
     pub augmentation: Augmentation,
+    pub surroundings: Surroundings,
+    pub keyless: &'a KeylessSound,
 }
 
-impl Sampler {
-    /// `frames` frames from a random place.
-    pub fn crop(&self, item: &Item, frames: usize, rng: &mut ChaCha8Rng) -> Result<Example, Error> {
-        let variation = self.augmentation.variation(rng);
-        let needed = (frames as f32 * variation.speed).ceil() as usize;
-        let start = rng.random_range(0..=item.clip.frames().saturating_sub(needed));
-        self.varied(item, start, frames, variation, rng)
-    }
-
-    /// One of the item's clips of so many `beats`, or of `fallback_seconds` where it has no beat.
-    pub fn clip(
+impl Sampler<'_> {
+    /// Features from a random place in `item`. Another of the `pool` may be blended in.
+    pub fn music(
         &self,
         item: &Item,
-        beats: usize,
-        fallback_seconds: f64,
+        pool: &[Item],
+        length: Length,
         rng: &mut ChaCha8Rng,
-    ) -> Result<Example, Error> {
-        let (hop, last) = (self.front_end.hop_seconds(), item.clip.frames() - 1);
-        let duration = item.clip.frames() as f64 * hop;
-        let clips = item
-            .beats
-            .as_ref()
-            .map(|it| it.clips(beats, duration, fallback_seconds))
-            .unwrap_or_default();
-        let clip = clips.choose(rng).cloned().unwrap_or(0.0..duration);
+    ) -> Result<LabelledFrames, Error> {
         let variation = self.augmentation.variation(rng);
-        let frames = ((clip.end - clip.start) / hop / f64::from(variation.speed)) as usize;
-        self.varied(
-            item,
-            ((clip.start / hop) as usize).min(last),
-            frames.max(1),
+        let mut example = self.excerpt(item, length, variation, rng)?;
+        if rng.random_bool(self.surroundings.blend) {
+            self.blend(&mut example, pool, rng)?;
+        }
+        self.finish(example, variation, rng)
+    }
+
+    /// Features of keyless sound.
+    pub fn keyless(&self, frames: usize, rng: &mut ChaCha8Rng) -> Result<LabelledFrames, Error> {
+        let values = self
+            .keyless_magnitudes(frames, rng)?
+            .ok_or(Error::Nothing("keyless sound"))?;
+        let variation = self.augmentation.variation(rng);
+        self.finish(
+            LabelledFrames::uniform(values, Target::certain(None)),
             variation,
             rng,
         )
     }
 
-    fn varied(
+    /// From magnitudes to features.
+    fn finish(
         &self,
-        item: &Item,
-        start: usize,
-        frames: usize,
+        mut example: LabelledFrames,
         variation: Variation,
         rng: &mut ChaCha8Rng,
-    ) -> Result<Example, Error> {
+    ) -> Result<LabelledFrames, Error> {
+        let keyless = |frames, rng: &mut ChaCha8Rng| self.keyless_magnitudes(frames, rng);
+        self.surroundings.apply(
+            &mut example,
+            self.axis,
+            self.front_end.hop_seconds(),
+            &keyless,
+            rng,
+        )?;
+        // Once the octaves are folded, there is no spectrum left to equalise.
+        if !self.axis.circular() {
+            self.augmentation
+                .equalise(&mut example.values, self.axis.bins_per_octave(), rng);
+        }
+        let compression = self
+            .front_end
+            .compression
+            .map(|compression| compression * variation.gain);
+        example.values = FrontEnd {
+            compression,
+            ..self.front_end
+        }
+        .features(example.values.view(), 0.0);
+        Ok(example)
+    }
+
+    /// Magnitudes of a random part of `item`, tuned, transposed and at another speed.
+    fn excerpt(
+        &self,
+        item: &Item,
+        length: Length,
+        variation: Variation,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<LabelledFrames, Error> {
+        let (start, frames) = self.place(item, length, variation.speed, rng);
         let source = item
             .clip
             .read(start..start + (frames as f32 * variation.speed).ceil() as usize)?;
@@ -69,28 +115,153 @@ impl Sampler {
         let rows: Vec<usize> = (0..frames)
             .map(|row| (row as f32 * variation.speed) as usize % source.nrows())
             .collect();
-        let mut values = source.select(Axis(0), &rows);
-        // Once the octaves are folded, there is no spectrum left to equalise.
-        if !self.axis.circular() {
-            self.augmentation
-                .equalise(&mut values, self.axis.bins_per_octave(), rng);
-        }
-
-        let compression = self
-            .front_end
-            .compression
-            .map(|compression| compression * variation.gain);
         let semitones = item.semitones + variation.semitones;
         let cents = item.clip.tuning_cents() - 100.0 * semitones as f32 - variation.cents;
-        let [from, to] = [start, start + source.nrows()]
-            .map(|frame| frame as f64 * self.front_end.hop_seconds());
-        Ok((
-            FrontEnd {
-                compression,
-                ..self.front_end
+        let values = self.retuned(source.select(Axis(0), &rows).view(), cents);
+
+        let mut spans: Vec<Span> = Vec::new();
+        for (frame, row) in rows.into_iter().enumerate() {
+            let target = item.target_at((start + row) as f64 * self.front_end.hop_seconds());
+            match spans.last_mut() {
+                Some(span) if span.target == target => span.frames.end += 1,
+                _ => spans.push(Span {
+                    frames: frame..frame + 1,
+                    target,
+                }),
             }
-            .features(values.view(), cents),
-            item.target_within(from..to).transposed(semitones),
+        }
+        for span in &mut spans {
+            span.target = span.target.transposed(semitones);
+        }
+        Ok(LabelledFrames { values, spans })
+    }
+
+    /// The first frame to read, and the number of frames to make.
+    fn place(
+        &self,
+        item: &Item,
+        length: Length,
+        speed: f32,
+        rng: &mut ChaCha8Rng,
+    ) -> (usize, usize) {
+        match length {
+            Length::Frames(frames) if rng.random_bool(OPENING_CHANCE) => (0, frames),
+            Length::Frames(frames) => {
+                let needed = (frames as f32 * speed).ceil() as usize;
+                (
+                    rng.random_range(0..=item.clip.frames().saturating_sub(needed)),
+                    frames,
+                )
+            }
+            Length::Beats {
+                beats,
+                fallback_seconds,
+            } => {
+                let hop = self.front_end.hop_seconds();
+                let duration = item.clip.frames() as f64 * hop;
+                let clips = item
+                    .beats
+                    .as_ref()
+                    .map(|all| all.clips(beats, duration, fallback_seconds));
+                let clip = clips
+                    .unwrap_or_default()
+                    .choose(rng)
+                    .cloned()
+                    .unwrap_or(0.0..duration);
+                let start = ((clip.start / hop) as usize).min(item.clip.frames() - 1);
+                let frames = ((clip.end - clip.start) / hop / f64::from(speed)) as usize;
+                (start, frames.max(1))
+            }
+        }
+    }
+
+    /// Adds another piece of the same mode, moved to the example's key, if one is soon found.
+    fn blend(
+        &self,
+        example: &mut LabelledFrames,
+        pool: &[Item],
+        rng: &mut ChaCha8Rng,
+    ) -> Result<(), Error> {
+        let [Span { target, .. }] = example.spans[..] else {
+            return Ok(());
+        };
+        let Some(key) = target.key() else {
+            return Ok(());
+        };
+        let in_same_mode = |item: &Item| {
+            item.target
+                .key()
+                .filter(|other| other.mode == key.mode && item.segments.len() <= 1)
+        };
+        let mut candidates = (0..8).filter_map(|_| pool.choose(rng));
+        let Some((other, other_key)) =
+            candidates.find_map(|item| Some((item, in_same_mode(item)?)))
+        else {
+            return Ok(());
+        };
+
+        let interval = key.tonic.index() as i32 - other_key.tonic.index() as i32;
+        let nearest = (interval + 6).rem_euclid(12) - 6;
+        let variation = Variation {
+            semitones: nearest - other.semitones,
+            ..self.augmentation.variation(rng)
+        };
+        let added = self
+            .excerpt(
+                other,
+                Length::Frames(example.values.nrows()),
+                variation,
+                rng,
+            )?
+            .values;
+        let gain = gain_to(
+            added.view(),
+            rng.random_range(-12.0..0.0),
+            example.values.view(),
+        );
+        add_sound(example.values.view_mut(), added.view(), gain);
+        Ok(())
+    }
+
+    /// Neighbouring keyless clips one after another, at a random pitch.
+    fn keyless_magnitudes(
+        &self,
+        frames: usize,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<Option<Array2<f32>>, Error> {
+        let mut clips = self.keyless.draw(rng);
+        let Some(first) = clips.next() else {
+            return Ok(None);
+        };
+        let start = rng.random_range(0..=first.frames().saturating_sub(frames));
+        let mut values = first.read(start..start + frames)?;
+        while values.nrows() < frames
+            && let Some(next) = clips.next()
+        {
+            let more = next.read(0..frames - values.nrows())?;
+            values
+                .append(Axis(0), more.view())
+                .expect("the clips of a cache have the same bins");
+        }
+        // On its own, a sound is tuned by its own peaks. Beside music, it lies anywhere between the semitones.
+        let tuning = if rng.random_bool(0.5) {
+            first.tuning_cents()
+        } else {
+            rng.random_range(-50.0..50.0)
+        };
+        let semitones = self.augmentation.variation(rng).semitones;
+        Ok(Some(
+            self.retuned(values.view(), tuning - 100.0 * semitones as f32),
         ))
+    }
+
+    /// The magnitudes in the model's bins, of sound that lies `cents` above where it should.
+    fn retuned(&self, magnitudes: ArrayView2<f32>, cents: f32) -> Array2<f32> {
+        FrontEnd {
+            compression: None,
+            peak_reach: 0,
+            ..self.front_end
+        }
+        .features(magnitudes, cents)
     }
 }

@@ -13,10 +13,10 @@ pub struct Stage {
     pub rounds: usize,
     /// The examples in each update.
     pub batch: usize,
-    /// The examples that a CPU works together. The parts of a batch are summed in order, so the result is the
+    /// The examples that are worked together. The parts of a batch are summed in order, so the result is the
     /// same on any number of threads.
     pub part: usize,
-    /// The length of most examples. An eighth of them are shorter, down to 2 s.
+    /// The length of most examples. A quarter of them are shorter, down to 2 s.
     pub crop_seconds: f64,
     /// Examples are clips of this many beats, padded to the longest of their part. Music without a beat is
     /// cut by `crop_seconds`.
@@ -35,6 +35,14 @@ pub struct Stage {
     pub averaging: f64,
     /// Ends on the weights with the lowest validation loss, even the first, and not on the last.
     pub keep_best: bool,
+    /// The share of examples that are keyless sound alone, if the recipe has any.
+    pub keyless_share: f64,
+    /// The share of the labelled examples that come from recordings and not from rendered music. Without it,
+    /// every piece is drawn equally often.
+    pub recorded_share: Option<f64>,
+    /// Labels the rendered music and keyless sound with the answers of the model that the run started from, so
+    /// that fine-tuning does not make it forget them.
+    pub rehearse: bool,
     /// Learns from unlabelled audio too.
     pub self_training: Option<SelfTraining>,
 }
@@ -55,6 +63,9 @@ impl Default for Stage {
             label_smoothing: 0.02,
             averaging: 0.1,
             keep_best: true,
+            keyless_share: 0.1,
+            recorded_share: None,
+            rehearse: false,
             self_training: None,
         }
     }
@@ -66,7 +77,7 @@ impl Default for Stage {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SelfTraining {
-    /// The share of examples that come from unlabelled clips.
+    /// The share of the music that comes from unlabelled clips.
     pub share: f64,
     /// The share of those clips that is used: the ones that the model is surest of.
     pub keep: f64,

@@ -6,8 +6,8 @@ use tonica_models::{Model, Spec};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
-    CurvePoint, Error, Observer, Recipe, Sources, calibration::calibrated, corpus::Corpus,
-    run::StageRun, sampler::Sampler,
+    CurvePoint, Error, Observer, Recipe, Sources, calibration::calibrated, loader::Loader,
+    run::StageRun, sampler::Sampler, validation,
 };
 
 /// Runs a [`Recipe`]. On a CPU, the same recipe and audio give the same model on any number of threads,
@@ -16,6 +16,7 @@ use crate::{
 pub struct Trainer {
     recipe: Recipe,
     cache: PathBuf,
+    data: PathBuf,
     start: Option<Model>,
     device: Device,
 }
@@ -28,6 +29,12 @@ pub struct Trained {
     pub model: Model,
     /// The learning curves of all stages.
     pub curve: Vec<CurvePoint>,
+    /// The number of pieces in the validation split.
+    pub validation_count: usize,
+    /// The MIREX score on them, from 0 to 100, of the model that was fine-tuned.
+    pub score_before: Option<f32>,
+    /// That of the trained model.
+    pub score_after: f32,
 }
 
 impl Trainer {
@@ -37,6 +44,7 @@ impl Trainer {
         Ok(Self {
             recipe,
             cache: cache.into(),
+            data: PathBuf::new(),
             start: None,
             device: Device::Cpu,
         })
@@ -51,26 +59,38 @@ impl Trainer {
         }
     }
 
+    /// Takes the recipe's paths as relative to this folder, and not to the working directory.
+    #[must_use]
+    pub fn with_data(self, folder: impl Into<PathBuf>) -> Self {
+        Self {
+            data: folder.into(),
+            ..self
+        }
+    }
+
     /// Trains on this device, and not on the CPU.
     #[must_use]
     pub fn on_device(self, device: Device) -> Self {
         Self { device, ..self }
     }
 
-    /// Runs all the stages on `sources`, to which the caller has added the recipe's music if it is wanted.
+    /// Runs all the stages on `sources` and on the audio that the recipe names.
     pub fn train(&self, sources: &Sources, observe: Observer) -> Result<Trained, Error> {
         let recipe = &self.recipe;
-        let mut model = self.first_model()?.to_device(&self.device)?;
+        let first_model = self.first_model()?.to_device(&self.device)?;
+        let mut model = first_model.clone();
         let front_end = model.spec().front_end;
         let features =
             FeatureCache::open(self.cache.join("features"), recipe.widened(&front_end)?)?;
-        let corpus = Corpus::load(sources, recipe, &features, observe)?;
-        if corpus.unlabelled.is_empty()
-            && recipe
-                .stages
-                .iter()
-                .any(|stage| stage.self_training.is_some())
-        {
+        let loader = Loader {
+            recipe,
+            data: &self.data,
+            cache: &self.cache,
+            features: &features,
+            observe,
+        };
+        let corpus = loader.load(sources)?;
+        if corpus.unlabelled.is_empty() && recipe.self_trains() {
             return Err(Error::Nothing(
                 "unlabelled audio for the recipe's self-training",
             ));
@@ -79,6 +99,8 @@ impl Trainer {
             front_end,
             axis: model.axis(),
             augmentation: recipe.augmentation,
+            surroundings: recipe.surroundings,
+            keyless: &corpus.keyless,
         };
 
         // A checkpoint is named by all that led to it, so it can never be resumed by a different run.
@@ -91,7 +113,12 @@ impl Trainer {
             corpus.fingerprint(),
             recipe.seed,
         );
-        let hearing = (model.spec(), recipe.widen_semitones, recipe.augmentation);
+        let hearing = (
+            model.spec(),
+            recipe.widen_semitones,
+            recipe.augmentation,
+            recipe.surroundings,
+        );
         history.update(format!("{origin:?} {hearing:?}").as_bytes());
 
         let mut curve = Vec::new();
@@ -109,14 +136,29 @@ impl Trainer {
                 seed: recipe.seed,
                 corpus: &corpus,
                 sampler: &sampler,
+                first_model: &first_model,
             };
             let (trained, points) = run.run(&model, &path, observe)?;
             model = trained;
             curve.extend(points);
         }
+        let score =
+            |model: &Model| validation::measure(model, &corpus.validation).map(|(_, score)| score);
+        let score_before = self
+            .start
+            .as_ref()
+            .map(|_| score(&first_model))
+            .transpose()?;
+        let score_after = score(&model)?;
         let model = calibrated(&model, &corpus.validation, &sampler, recipe.seed)?
             .to_device(&Device::Cpu)?;
-        Ok(Trained { model, curve })
+        Ok(Trained {
+            model,
+            curve,
+            validation_count: corpus.validation.len(),
+            score_before,
+            score_after,
+        })
     }
 
     fn first_model(&self) -> Result<Model, Error> {

@@ -7,7 +7,7 @@ use tonica_key::{Key, scores::best};
 use tonica_mirex::{Fifths, Pair};
 use tonica_models::Model;
 
-use crate::{Error, batch::forward, corpus::Item, loss::loss};
+use crate::{Error, batch::forward, item::Item, loss::clip_loss};
 
 /// Even parts of a clip, of about the length that the detector gives a model.
 pub(crate) fn windows(model: &Model, clip: &Clip) -> impl Iterator<Item = Range<usize>> + use<> {
@@ -40,7 +40,7 @@ pub(crate) fn measure(model: &Model, items: &[Item]) -> Result<(f32, f32), Error
     let score = 100.0 * points.sum::<f64>() as f32;
     let targets: Vec<_> = items.iter().map(|item| item.target).collect();
     Ok((
-        loss(&scores, &targets)?.to_scalar::<f32>()? / items.len() as f32,
+        clip_loss(&scores, &targets)?.to_scalar::<f32>()? / items.len() as f32,
         score / items.len() as f32,
     ))
 }
@@ -54,7 +54,7 @@ fn clip_scores(model: &Model, clip: &Clip) -> Result<Tensor, Error> {
             .spec()
             .front_end
             .features(clip.read(window)?.view(), clip.tuning_cents());
-        shares.push((forward(model, &[features])? * weight)?);
+        shares.push((forward(model, &[features.view()])? * weight)?);
     }
     Ok(Tensor::cat(&shares, 0)?.sum_keepdim(0)?)
 }

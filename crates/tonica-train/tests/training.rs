@@ -4,22 +4,22 @@ use std::{
     f64::consts::TAU,
     fs,
     panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
     sync::Mutex,
 };
 
 use tempfile::TempDir;
-use tonica_data::{Balancing, Dataset, audio_files};
+use tonica_data::{Balancing, Dataset};
 use tonica_dsp::HpcpParams;
 use tonica_key::Key;
 use tonica_models::{Architecture, Builtin, FrontEnd, Model, TransformerConfig};
-use tonica_train::{Error, Event, Music, Observer, Recipe, Sources, Trained, Trainer};
+use tonica_synth::{Settings, Studio};
+use tonica_train::{Error, Event, Job, Observer, Recipe, Sources, Trained, Trainer, render};
 
 const RECIPE: &str = r#"
     seed = 1
     validation_share = 0.25
     architecture.equivariant = { notes = [{ time = 2, pitch = 1, channels = 4, stride = 2 }], folded_channels = 8, pitch_classes = [] }
-    music = { seed = 1, seconds = 6, generated = 60 }
+    
     augmentation = { shift_semitones = 4, equaliser_db = 3 }
     stages = [
         { steps = 80, batch = 8, crop_seconds = 5, learning_rate = 0.02 },
@@ -37,14 +37,13 @@ impl Run {
     fn new() -> Self {
         let (folder, recipe): (_, Recipe) =
             (TempDir::new().unwrap(), toml::from_str(RECIPE).unwrap());
+        let settings = Settings::default().with_seconds(6.0).unwrap();
+        let jobs: Vec<Job> = Job::generated(&settings, 1).take(60).collect();
+        let pieces = folder.path().join("pieces");
+        let sheet = render(&Studio::built_in(16_000).unwrap(), &jobs, &pieces, &|_| ()).unwrap();
         let mut sources = Sources::default();
-        recipe
-            .music
-            .as_ref()
-            .unwrap()
-            .add_to(&mut sources, Path::new(""), folder.path(), &|_| ())
-            .unwrap();
-        sources.add_unlabelled(audio_files(&folder.path().join("music")).map(Result::unwrap));
+        sources.add_labelled(Dataset::from_csv(sheet).unwrap());
+        sources.add_unlabelled_folder(&pieces, &|_| ()).unwrap();
         Self {
             folder,
             recipe,
@@ -232,6 +231,10 @@ fn copies_teach_the_keys_that_the_pieces_lack_whether_audio_or_features_are_shif
 fn a_transformer_learns_from_padded_clips_and_a_teacher() {
     let mut run = Run::new();
     let mut recipe = Recipe::of(Builtin::Transformer);
+    recipe.music = None;
+    recipe.labelled.clear();
+    recipe.unlabelled.clear();
+    recipe.keyless.clear();
     (recipe.validation_share, recipe.teacher) = (0.25, Some("profile".into()));
     (
         recipe.stages[0].steps,
@@ -247,6 +250,7 @@ fn a_transformer_learns_from_padded_clips_and_a_teacher() {
 fn fine_tuning_that_only_does_harm_gives_the_model_back() {
     let (run, start) = (Run::new(), Model::builtin(Builtin::Equivariant).unwrap());
     let mut recipe = Recipe::fine_tuning();
+    recipe.music = None;
     (
         recipe.stages[0].steps,
         recipe.stages[0].batch,
@@ -300,21 +304,42 @@ fn midi_pieces_that_any_corpus_tests_on_or_that_are_excluded_are_not_rendered() 
         "file,key,split\nshared.mid,D,test\n",
     )
     .unwrap();
-    let music = |exclude: &str| {
-        let corpora = format!(
-            "{{ labels = 'a.csv', excerpts = 4, exclude = [{exclude}] }}, {{ labels = 'b.csv', excerpts = 0 }}"
+    let train = |exclude: &str| {
+        let music = format!(
+            "{{ seed = 1, seconds = 2, generated = 4, midi = [\
+    {{ labels = 'a.csv', excerpts = 4, exclude = [{exclude}] }}, {{ labels = 'b.csv', excerpts = 0 }}] }}"
         );
-        let music: Music = toml::from_str(&format!(
-            "seed = 1\nseconds = 2\ngenerated = 0\nmidi = [{corpora}]"
-        ))
-        .unwrap();
-        music.add_to(
-            &mut Sources::default(),
-            folder.path(),
-            folder.path(),
-            &|_| (),
-        )
+        let recipe = format!(
+            "seed = 1\nvalidation_share = 0.2\narchitecture = 'logistic'\nmusic = {music}\n\
+    stages = [{{ steps = 1, batch = 1 }}]"
+        );
+        let trainer = Trainer::new(toml::from_str(&recipe).unwrap(), folder.path()).unwrap();
+        trainer
+            .with_data(folder.path())
+            .train(&Sources::default(), &|_| ())
     };
-    music("'banned'").unwrap();
-    assert!(music("").unwrap_err().to_string().contains("banned.mid"));
+    train("'banned'").unwrap();
+    assert!(train("").unwrap_err().to_string().contains("banned.mid"));
+}
+
+#[test]
+fn music_is_rendered_once_and_recordings_alone_validate() {
+    let mut run = Run::new();
+    run.recipe.music = toml::from_str("seed = 2\nseconds = 2\ngenerated = 5\nstems = 3").ok();
+    run.recipe.share_steps(3);
+    let rendered = || {
+        let count = Mutex::new(0);
+        let observe = |event: Event| {
+            if let Event::Started {
+                task: "rendering",
+                total,
+            } = event
+            {
+                *count.lock().unwrap() += total;
+            }
+        };
+        assert_eq!(run.train(2, &observe).unwrap().validation_count, 15);
+        count.into_inner().unwrap()
+    };
+    assert_eq!([rendered(), rendered()], [8, 0]);
 }

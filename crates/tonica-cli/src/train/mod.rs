@@ -4,22 +4,16 @@ mod curves;
 mod plan;
 mod training;
 
-use std::{
-    ffi::OsString,
-    path::{Path, PathBuf},
-};
+use std::{ffi::OsString, path::PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use tonica::{
-    data::{Split, audio_files},
-    models::Builtin,
-    train::{Event, Recipe, Sources},
-};
+use anyhow::{Result, bail};
+use indicatif::ProgressBar;
+use tonica::{models::Builtin, train::Sources};
 
-pub use self::training::{Training, model_files};
+pub use self::training::{Training, model_files, run as run_trainer};
 use crate::{
     Usage,
-    console::{note, progress_bar, show},
+    console::{note, show},
     dataset,
     options::neural_model,
 };
@@ -67,25 +61,24 @@ pub fn run(args: &Args) -> Result<()> {
     args.training.prepare()?;
     let start = args.from.as_deref().map(neural_model).transpose()?;
     args.check_outputs()?;
-    let dataset = args.training.labelled(&args.datasets)?;
-    let labelled = dataset
-        .examples
-        .iter()
-        .filter(|example| example.split != Some(Split::Test))
-        .count();
-    let recipe = plan::recipe(args, labelled)?;
-    recipe.check()?;
-    if start.is_none() && args.config.is_none() && labelled < FEW_FILES {
+    let mut sources = Sources::default();
+    sources.add_labelled(args.training.labelled(&args.datasets)?);
+    for folder in &args.unlabelled {
+        sources.add_unlabelled_folder(folder, &|event| show(&ProgressBar::hidden(), event))?;
+    }
+    let recipe = plan::recipe(args, &sources)?;
+    let mut trainer = args
+        .training
+        .trainer(recipe)?
+        .with_data(args.data.clone().unwrap_or_default());
+    if let Some(model) = start {
+        trainer = trainer.starting_from(model);
+    } else if args.config.is_none() && sources.labelled_count() < FEW_FILES {
         note(
             "note: with a few hundred files, `--from equivariant` is usually better than starting afresh",
         );
     }
-    let mut sources = Sources::default();
-    sources.add_labelled(dataset);
-    args.add_recipe_audio(&mut sources, &recipe, &args.training.cache()?)?;
-    args.training
-        .train(recipe, start, &sources, &args.output)
-        .map(drop)
+    training::run(&trainer, &sources, &args.output).map(drop)
 }
 
 impl Args {
@@ -106,38 +99,4 @@ impl Args {
             .guard
             .check_all(&model_files(&self.output), inputs)
     }
-
-    /// Adds the unlabelled folders, then the music that the recipe renders.
-    fn add_recipe_audio(&self, sources: &mut Sources, recipe: &Recipe, cache: &Path) -> Result<()> {
-        let data = self.data.clone().unwrap_or_default();
-        let hint = "the recipe's paths are relative to --data";
-        for folder in &recipe.unlabelled {
-            sources.add_unlabelled(unlabelled_files(&data.join(folder)).context(hint)?);
-        }
-        for folder in &self.unlabelled {
-            sources.add_unlabelled(unlabelled_files(folder)?);
-        }
-        if let Some(music) = &recipe.music {
-            let bar = progress_bar("rendering", 0);
-            let observe = |event: Event| show(&bar, event);
-            music
-                .add_to(sources, &data, cache, &observe)
-                .with_context(|| format!("cannot render ({hint})"))?;
-        }
-        Ok(())
-    }
-}
-
-fn unlabelled_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let found = audio_files(folder).filter_map(|file| {
-        file.inspect_err(|cause| note(format_args!("warning: left out {cause}")))
-            .ok()
-    });
-    let files: Vec<_> = found.collect();
-    ensure!(
-        !files.is_empty(),
-        "found no unlabelled audio in {}",
-        folder.display()
-    );
-    Ok(files)
 }

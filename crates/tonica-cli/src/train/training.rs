@@ -12,7 +12,7 @@ use tonica::{
     train::{Recipe, Sources, Trainer},
 };
 
-use super::{curves, plan::share_steps};
+use super::curves;
 use crate::{
     console::{note, progress_bar, show},
     dataset,
@@ -108,36 +108,39 @@ impl Training {
         recipe.balancing = self.balancing.unwrap_or(recipe.balancing);
         recipe.shift_audio |= self.shift_audio;
         if let Some(steps) = self.steps {
-            share_steps(&mut recipe.stages, steps as usize);
+            recipe.share_steps(steps as usize);
         }
         recipe
     }
 
-    /// Trains, and writes the model with its learning curves.
-    pub fn train(
-        &self,
-        recipe: Recipe,
-        start: Option<Model>,
-        sources: &Sources,
-        output: &Path,
-    ) -> Result<Model> {
-        let started = Instant::now();
-        let mut trainer = Trainer::new(recipe, self.cache()?)?.on_device(self.device.open()?);
-        if let Some(model) = start {
-            trainer = trainer.starting_from(model);
-        }
-        let bar = progress_bar("training", 0);
-        let trained = trainer.train(sources, &|event| show(&bar, event))?;
-        drop(bar);
-        trained.model.save(output)?;
-        let [table, drawing] = curve_paths(output);
-        write_file(&table, |out| Ok(curves::write_csv(out, &trained.curve)?))?;
-        write_file(&drawing, |out| Ok(curves::write_svg(out, &trained.curve)?))?;
-        let (model, seconds) = (output.display(), started.elapsed().as_secs());
-        note(format_args!(
-            "wrote {model} after {seconds} s; its learning curves are in {}",
-            drawing.display()
-        ));
-        Ok(trained.model)
+    pub fn trainer(&self, recipe: Recipe) -> Result<Trainer> {
+        Ok(Trainer::new(recipe, self.cache()?)?.on_device(self.device.open()?))
     }
+}
+
+/// Trains, and writes the model with its learning curves.
+pub fn run(trainer: &Trainer, sources: &Sources, output: &Path) -> Result<Model> {
+    let started = Instant::now();
+    let bar = progress_bar("training", 0);
+    let trained = trainer.train(sources, &|event| show(&bar, event))?;
+    drop(bar);
+    trained.model.save(output)?;
+    let [table, drawing] = curve_paths(output);
+    write_file(&table, |out| Ok(curves::write_csv(out, &trained.curve)?))?;
+    write_file(&drawing, |out| Ok(curves::write_svg(out, &trained.curve)?))?;
+    let before = trained
+        .score_before
+        .map(|score| format!("{score:.1} before and "));
+    note(format_args!(
+        "score on the {} validation pieces: {}{:.1} after training",
+        trained.validation_count,
+        before.unwrap_or_default(),
+        trained.score_after
+    ));
+    let (model, seconds) = (output.display(), started.elapsed().as_secs());
+    note(format_args!(
+        "wrote {model} after {seconds} s; its learning curves are in {}",
+        drawing.display()
+    ));
+    Ok(trained.model)
 }

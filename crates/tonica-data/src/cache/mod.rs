@@ -5,7 +5,7 @@ mod revision;
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -15,7 +15,7 @@ use tonica_dsp::{BeatTracker, Beats, Transform, TransformStream, estimate_tuning
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
 
 use self::revision::Revision;
-use crate::{Clip, Error};
+use crate::{Clip, Error, whole_file::write_whole};
 
 /// The folder of the beats, which no transform changes. Its number is their format's version.
 const BEATS: &str = "beats-1";
@@ -71,6 +71,21 @@ impl FeatureCache {
         })
     }
 
+    /// The entry that was [stored](Self::store) under `name`, if it is still there.
+    pub fn find(&self, name: u128) -> Option<Clip> {
+        Clip::open(&self.entry_path(name), name)
+    }
+
+    /// The entry for sound that is in no file. `name` is a hash of all that it was made from.
+    pub fn store(&self, name: u128, samples: &[f32], sample_rate: u32) -> Result<Clip, Error> {
+        self.entry(name, |sink| {
+            sink(samples, sample_rate).map_err(|cause| Error::FrontEnd {
+                path: self.entry_path(name),
+                cause,
+            })
+        })
+    }
+
     /// The beats of an audio file whose entry is `clip`.
     pub fn beats(&self, audio: &Path, clip: &Clip) -> Result<Beats, Error> {
         let entry = self
@@ -93,12 +108,16 @@ impl FeatureCache {
         Ok(beats)
     }
 
+    fn entry_path(&self, name: u128) -> PathBuf {
+        self.folder.join(format!("{name:032x}.frames"))
+    }
+
     fn entry(
         &self,
         name: u128,
         play: impl FnOnce(Sink) -> Result<(), Error>,
     ) -> Result<Clip, Error> {
-        let entry = self.folder.join(format!("{name:032x}.frames"));
+        let entry = self.entry_path(name);
         if let Some(clip) = Clip::open(&entry, name) {
             return Ok(clip);
         }
@@ -140,18 +159,6 @@ fn decode(path: &Path, sink: Sink) -> Result<(), Error> {
         })?;
     }
     Ok(())
-}
-
-/// Writes under another name and renames, so that a kill leaves no half-written entry.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(bytes)?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map_err(Error::io(path))
 }
 
 /// A hash of a file's bytes, by which its copies are known.

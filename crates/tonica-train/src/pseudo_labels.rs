@@ -7,23 +7,28 @@ use tonica_key::{Key, Mode, scores::transposed};
 use tonica_models::Model;
 
 use crate::{
-    Error, Event, Observer, SelfTraining,
-    corpus::{Item, Unlabelled},
-    loss::Target,
-    validation::windows,
+    Error, Event, Observer, SelfTraining, item::Item, target::Target, validation::windows,
 };
 
 /// A model hears each clip at these transpositions, which makes its labels a little better than its answers.
 const SEMITONES: [i32; 3] = [-3, 0, 2];
 
+#[derive(Debug)]
+pub(crate) struct Unlabelled {
+    /// Its target is still to be set.
+    pub item: Item,
+    /// What the recipe's teacher made of it.
+    pub taught: Option<PseudoLabel>,
+}
+
 /// A clip's key scores and its chance of being tonal.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Opinion {
+pub(crate) struct PseudoLabel {
     scores: [f32; Key::COUNT],
     tonal: f32,
 }
 
-impl Opinion {
+impl PseudoLabel {
     fn add(&mut self, weight: f32, other: Self) {
         self.tonal += weight * other.tonal;
         self.scores
@@ -33,7 +38,7 @@ impl Opinion {
     }
 }
 
-impl From<Estimate> for Opinion {
+impl From<Estimate> for PseudoLabel {
     fn from(estimate: Estimate) -> Self {
         // The label is for crops from anywhere, so it is of the whole clip and not of its longest section.
         let whole = estimate
@@ -58,19 +63,19 @@ pub(crate) fn label(
         task: "labelling",
         total: clips.len(),
     });
-    let heard = clips.par_iter().map(|Unlabelled { item, taught }| {
+    let labelled = clips.par_iter().map(|Unlabelled { item, taught }| {
         observe(Event::Advanced(1));
         Ok((item, taught.map_or_else(|| listen(model, &item.clip), Ok)?))
     });
-    let mut heard = heard.collect::<Result<Vec<_>, Error>>()?;
+    let mut labelled = labelled.collect::<Result<Vec<_>, Error>>()?;
     // A library holds spoken word and sound effects too, and no key should be learnt from them.
-    heard.retain(|(_, opinion)| opinion.tonal >= 0.5);
-    let bias = settings
-        .minor_share
-        .map_or(0.0, |share| minor_bias(heard.iter().map(|it| it.1), share));
+    labelled.retain(|(_, label)| label.tonal >= 0.5);
+    let bias = settings.minor_share.map_or(0.0, |share| {
+        minor_bias(labelled.iter().map(|it| it.1), share)
+    });
 
     let mut ranked: Vec<(f32, Item)> = Vec::new();
-    for (item, Opinion { scores, .. }) in heard {
+    for (item, PseudoLabel { scores, .. }) in labelled {
         let scores = Key::ALL
             .map(|key| scores[key.index()] + if key.mode == Mode::Minor { bias } else { 0.0 });
         let sureness = Target::from_scores(&scores, 1.0)
@@ -91,9 +96,9 @@ pub(crate) fn label(
 }
 
 /// What to add to the scores of the minor keys for `share` of the clips to be minor.
-fn minor_bias(heard: impl Iterator<Item = Opinion>, share: f64) -> f32 {
+fn minor_bias(labelled: impl Iterator<Item = PseudoLabel>, share: f64) -> f32 {
     let best = |scores: &[f32]| scores.iter().copied().fold(f32::MIN, f32::max);
-    let mut leads: Vec<f32> = heard
+    let mut leads: Vec<f32> = labelled
         .map(|it| best(&it.scores[..12]) - best(&it.scores[12..]))
         .collect();
     leads.sort_by(f32::total_cmp);
@@ -104,21 +109,21 @@ fn minor_bias(heard: impl Iterator<Item = Opinion>, share: f64) -> f32 {
         .unwrap_or(0.0)
 }
 
-fn listen(model: &Model, clip: &Clip) -> Result<Opinion, Error> {
-    let mut mean = Opinion::default();
+fn listen(model: &Model, clip: &Clip) -> Result<PseudoLabel, Error> {
+    let mut mean = PseudoLabel::default();
     for window in windows(model, clip) {
         let weight = window.len() as f32 / (clip.frames() * SEMITONES.len()) as f32;
         let frames = clip.read(window)?;
         for semitones in SEMITONES {
             let cents = clip.tuning_cents() - 100.0 * semitones as f32;
-            let heard =
+            let labelled =
                 model.classify(model.spec().front_end.features(frames.view(), cents).view())?;
-            let scores = transposed(&heard.keys, -semitones);
+            let scores = transposed(&labelled.keys, -semitones);
             mean.add(
                 weight,
-                Opinion {
+                PseudoLabel {
                     scores,
-                    tonal: heard.tonal.unwrap_or(1.0),
+                    tonal: labelled.tonal.unwrap_or(1.0),
                 },
             );
         }
