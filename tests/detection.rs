@@ -335,3 +335,48 @@ fn no_model_hears_a_key_in_noise_of_any_colour() {
         }
     }
 }
+
+#[test]
+fn a_pure_sub_bass_line_is_not_refused() {
+    // F1, Ab1, Eb1 and C2, a second each.
+    let note = |hz: f32| {
+        (0..RATE).map(move |n| {
+            let time = n as f32 / RATE as f32;
+            (TAU * hz * time).sin() * (200.0 * time).min(2.5 * (1.0 - time)).min(1.0)
+        })
+    };
+    let line: Vec<f32> = [43.65, 43.65, 51.91, 38.89, 43.65, 65.41]
+        .into_iter()
+        .flat_map(note)
+        .collect();
+    for (name, detector) in detectors() {
+        let estimate = detector.detect(&line.repeat(3), RATE).unwrap();
+        assert_eq!(estimate.reason, None, "{name}");
+    }
+}
+
+#[test]
+fn a_jump_in_tuning_past_the_quarter_tone_changes_no_key() {
+    let piece = PIECES[0].samples.repeat(4);
+    for (name, detector) in detectors() {
+        let original = detector.detect(&piece, RATE).unwrap();
+        let played = |cents: f32| {
+            resample(
+                &piece,
+                rate_for(cents - original.tuning_cents) / 10 * 10,
+                RATE,
+            )
+            .unwrap()
+        };
+        let jumping = [played(-33.0), played(33.0)].concat();
+        let mut live = detector.live(RATE).unwrap();
+        live.push(&jumping).unwrap();
+        for sections in [
+            detector.detect(&jumping, RATE).unwrap().segments,
+            live.finish().unwrap(),
+        ] {
+            let keys: Vec<_> = sections.iter().map(|section| Some(section.key)).collect();
+            assert_eq!(keys, [original.key], "{name}: {sections:?}");
+        }
+    }
+}

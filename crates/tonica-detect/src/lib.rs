@@ -19,6 +19,7 @@ mod model;
 mod neural;
 mod pipeline;
 mod profile;
+pub mod record;
 mod section;
 mod step;
 mod stream;

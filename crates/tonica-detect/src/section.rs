@@ -1,11 +1,12 @@
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tonica_key::{Key, Segment};
 
 use crate::{extractor::Clock, mean::Mean, verdict::Calibration};
 
 /// A stretch that was heard in one key: a [`Segment`] with a confidence.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Section {
     /// Where it begins, in seconds.

@@ -17,6 +17,8 @@ pub struct Step {
     pub scores: [f32; Key::COUNT],
     /// The tuning that its scores are for, in cents from A = 440 Hz. Near a quarter tone, it can lie beyond 50.
     pub tuning_cents: f32,
+    /// The tuning that its own frames vote for, if they have peaks.
+    pub(crate) voted_cents: Option<f32>,
     /// The amplitude of the sound around it.
     pub(crate) level: f32,
     /// `tonal` as the model gave it, whatever the level.
@@ -45,6 +47,7 @@ pub(crate) fn test_steps(parts: &[(usize, &str, f32)]) -> Vec<Step> {
                 tonal: 1.0,
                 scores,
                 tuning_cents: 0.0,
+                voted_cents: None,
                 level: 1.0,
                 unfaded_tonal: 1.0,
             });

@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use tonica_infer::Spec;
 use tonica_key::{Key, scores};
 
@@ -17,10 +18,12 @@ pub(crate) const TONAL: f32 = 0.5;
 const LEAST_SECONDS: f64 = 1.0;
 
 /// Why audio was given no key.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum NoKey {
     /// There is less than a second of sound.
+    #[serde(rename = "too short")]
     TooShort,
     /// There is no sound.
     Silent,

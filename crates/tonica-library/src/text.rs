@@ -7,6 +7,7 @@ use std::{
 
 use serde::Serialize;
 use tonica_data::text_cell;
+pub use tonica_detect::record::rounded;
 
 /// `text` with its control characters spelled out as JSON spells them, so that no terminal obeys them.
 pub fn printable(text: &str) -> String {
@@ -50,12 +51,6 @@ pub fn write_csv_row(
     let mut row = csv::Writer::from_writer(Vec::new());
     row.write_record(cells)?;
     out.write_all(&row.into_inner().map_err(csv::IntoInnerError::into_error)?)
-}
-
-/// `value` to a number of decimal places, and never a negative zero.
-pub fn rounded(value: impl Into<f64>, places: i32) -> f64 {
-    let scale = 10_f64.powi(places);
-    (value.into() * scale).round() / scale + 0.0
 }
 
 /// All that `source` holds, unless that is more than the limit.

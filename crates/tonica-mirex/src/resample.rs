@@ -1,5 +1,4 @@
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 const RESAMPLES: usize = 10_000;
 /// Resamples that fall outside each end of a 95% interval.
@@ -35,7 +34,7 @@ impl Sample {
 
     /// The bootstrap interval of the mean.
     pub(crate) fn interval(&self, seed: u64) -> Interval {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut means: Vec<f64> = (0..RESAMPLES)
             .map(|_| self.mean_of(|_| self.0[rng.random_range(0..self.0.len())]))
             .collect();
@@ -48,7 +47,7 @@ impl Sample {
 
     /// The two-sided chance of a mean this far from zero if each value's sign were a coin toss.
     pub(crate) fn sign_flip_p_value(&self, seed: u64) -> f64 {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         // The margin lets equal sums tie although they were rounded in another order.
         let observed = self.mean().abs() - 1e-12;
         let as_far = (0..RESAMPLES)

@@ -171,7 +171,7 @@ impl FrameStages {
             if let Some(gate) = &mut self.gate {
                 gate.judge(&mut step);
             }
-            self.tuner.judge(frames, step.tonal);
+            step.voted_cents = self.tuner.judge(frames, step.tonal);
             receiver.step(step);
         };
         for scored in self.scored.drain(..) {

@@ -95,6 +95,7 @@ impl StepBuilder {
             tonal,
             scores: std::mem::take(&mut self.scores).scores(),
             tuning_cents: self.window_tuning_cents.unwrap_or(middle.tuning_cents),
+            voted_cents: None,
             level,
             unfaded_tonal: tonal,
         };

@@ -103,12 +103,16 @@ impl Tuner {
         (info, &self.ring[slot * self.bins..][..self.bins])
     }
 
-    /// Takes the model's chance of a key in the next so many frames that were given out.
-    pub fn judge(&mut self, frames: usize, tonal: f32) {
+    /// Takes the model's chance of a key in the next so many frames that were given out. Gives the tuning
+    /// that those frames alone vote for.
+    pub fn judge(&mut self, frames: usize, tonal: f32) -> Option<f32> {
+        let mut own = TuningVotes::default();
         for votes in self.votes.drain(..frames) {
+            own.add(&votes, 1.0);
             self.judged = self.judged.scaled(self.fade_per_frame);
             self.judged.add(&votes, f64::from(tonal));
         }
+        own.cents()
     }
 
     fn unjudged(&self) -> usize {

@@ -156,7 +156,7 @@ mod tests {
             (90, "C major", 4.0),
             (8, "G major", 4.0),
             (70, "C major", 4.0),
-            (6, "D major", 1.0),
+            (6, "D major", 0.2),
             (75, "D major", 4.0),
             (60, "F minor", 4.0),
         ]);

@@ -21,12 +21,32 @@ pub(super) fn follow_move(steps: &mut [Step], next: &Step) {
     let Some(last) = steps.last() else { return };
     let semitones = semitones_off(last.tuning_cents);
     let has_gone_over = semitones != 0 && next.tuning_cents * last.tuning_cents < 0.0;
-    if has_gone_over {
-        let is_beyond = |step: &&mut Step| semitones_off(step.tuning_cents) == semitones;
-        for step in steps.iter_mut().rev().take_while(is_beyond) {
-            step.transpose(semitones);
-        }
+    if !has_gone_over {
+        return;
     }
+    // Without a look-ahead, the tuning trails the music, and reaches the quarter tone only after the move.
+    let votes_for_new_tuning = |step: &Step| {
+        step.voted_cents
+            .is_some_and(|voted| apart(voted, next.tuning_cents) < apart(voted, step.tuning_cents))
+    };
+    let is_on_the_way = |step: &&mut Step| {
+        semitones_off(step.tuning_cents) == semitones || votes_for_new_tuning(step)
+    };
+    let is_on_old_side = |step: &&mut Step| step.tuning_cents * next.tuning_cents < 0.0;
+    for step in steps
+        .iter_mut()
+        .rev()
+        .take_while(is_on_old_side)
+        .take_while(is_on_the_way)
+    {
+        step.transpose(semitones);
+    }
+}
+
+/// The distance between two tunings, the shorter way round the semitone.
+fn apart(a: f32, b: f32) -> f32 {
+    let cents = (a - b).rem_euclid(100.0);
+    cents.min(100.0 - cents)
 }
 
 /// Gives the tuning of a whole piece, from -50 to 50 cents, and transposes its steps to that side. It is
@@ -73,6 +93,16 @@ mod tests {
         follow_move(&mut steps, &steps_at(&[-37.0])[0]);
         let keys: Vec<_> = steps.iter().map(|step| best(&step.scores)).collect();
         assert_eq!(keys, test_path(&[(2, "A minor"), (2, "Bb minor")]));
+    }
+
+    #[test]
+    fn steps_that_already_voted_for_the_new_tuning_go_over_with_it() {
+        let mut steps = steps_at(&[33.0, 40.0, 60.0]);
+        steps[0].voted_cents = Some(35.0);
+        steps[1].voted_cents = Some(-33.0);
+        follow_move(&mut steps, &steps_at(&[-37.0])[0]);
+        let keys: Vec<_> = steps.iter().map(|step| best(&step.scores)).collect();
+        assert_eq!(keys, test_path(&[(1, "A minor"), (2, "Bb minor")]));
     }
 
     #[test]

@@ -7,13 +7,12 @@ use std::{
     path::Path,
 };
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use tonica_data::NO_KEY;
-use tonica_detect::Estimate;
+use tonica_detect::{Estimate, record::Record};
 use tonica_key::{Key, Notation};
 
-use self::timeline::Span;
-use crate::text::{csv_text, path_text, printable, rounded, write_csv_row, write_json_line};
+use crate::text::{csv_text, path_text, printable, write_csv_row, write_json_line};
 
 /// What the text format has in place of a key.
 pub(crate) const NO_KEY_TEXT: &str = "no key";
@@ -91,39 +90,14 @@ pub struct Report {
 #[derive(Serialize)]
 struct Answer<'a> {
     path: &'a str,
-    key: Option<String>,
     #[serde(flatten)]
-    details: Option<Details>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    start: Option<f64>,
-    duration: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    segments: Option<Vec<Span>>,
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
-    probabilities: Vec<(String, f64)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Details {
-    camelot: String,
-    open_key: String,
-    confidence: f64,
-    runner_up: Option<String>,
-    tuning_cents: f64,
+    record: Record,
 }
 
 #[derive(Serialize)]
 struct Failure<'a> {
     path: &'a str,
     error: &'a str,
-}
-
-fn as_map<S: Serializer>(entries: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(entries.iter().map(|(name, value)| (name, value)))
 }
 
 impl Report {
@@ -195,7 +169,7 @@ impl Report {
             }
         };
         let answer = self.answer(&path, estimate);
-        let warnings = csv_text(&answer.warnings.join(" | "));
+        let warnings = csv_text(&answer.record.warnings.join(" | "));
         let mut rows = if self.changes {
             timeline::rows(&path, estimate, self.notation)
         } else {
@@ -226,35 +200,23 @@ impl Report {
     }
 
     fn answer<'a>(&self, path: &'a str, estimate: &Estimate) -> Answer<'a> {
-        let name = |key: Key| key.name(self.notation);
-        let probability = |&key: &Key| (name(key), rounded(estimate.probabilities[key.index()], 6));
-        Answer {
-            path,
-            key: estimate.key.map(name),
-            details: estimate.key.map(|key| Details {
-                camelot: key.camelot(),
-                open_key: key.open_key(),
-                confidence: rounded(estimate.confidence, 3),
-                runner_up: estimate.runner_up.map(name),
-                tuning_cents: rounded(estimate.tuning_cents, 1),
-            }),
-            reason: estimate.reason.map(|reason| reason.to_string()),
-            start: (estimate.start > 0.0).then(|| rounded(estimate.start, 3)),
-            duration: rounded(estimate.duration, 3),
-            segments: self
-                .changes
-                .then(|| timeline::spans(estimate, self.notation)),
-            probabilities: self.listed_keys().iter().map(probability).collect(),
-            warnings: estimate.warnings.iter().map(ToString::to_string).collect(),
+        let mut record = estimate.record(self.notation);
+        if !self.changes {
+            record.segments = None;
         }
+        if !self.probabilities {
+            record.probabilities.clear();
+        }
+        Answer { path, record }
     }
 }
 
 impl Answer<'_> {
     /// In the order of [`COLUMNS`], then the probabilities.
     fn cells(self) -> Vec<String> {
-        let mut cells = vec![csv_text(self.path), self.key.unwrap_or(NO_KEY.to_owned())];
-        cells.extend(self.details.map_or_else(Default::default, |it| {
+        let Self { path, record } = self;
+        let mut cells = vec![csv_text(path), record.key.unwrap_or(NO_KEY.to_owned())];
+        cells.extend(record.details.map_or_else(Default::default, |it| {
             let runner_up = it.runner_up.unwrap_or_default();
             [
                 it.camelot,
@@ -265,12 +227,16 @@ impl Answer<'_> {
             ]
         }));
         cells.extend([
-            self.duration.to_string(),
-            self.reason.unwrap_or_default(),
+            record.duration.to_string(),
+            record
+                .reason
+                .map(|reason| reason.to_string())
+                .unwrap_or_default(),
             String::new(),
         ]);
         cells.extend(
-            self.probabilities
+            record
+                .probabilities
                 .iter()
                 .map(|(_, value)| value.to_string()),
         );

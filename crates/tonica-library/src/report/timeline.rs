@@ -2,39 +2,29 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
 use tonica_data::NO_KEY;
-use tonica_detect::{Estimate, Section};
+use tonica_detect::{Estimate, record::SectionRecord};
 use tonica_key::Notation;
 
 use crate::text::{csv_text, rounded};
 
 pub const COLUMNS: [&str; 6] = ["file", "start", "end", "key", "confidence", "error"];
 
-#[derive(Serialize)]
-pub struct Span {
-    start: f64,
-    end: f64,
-    key: String,
-    confidence: f64,
-}
-
-pub fn spans(estimate: &Estimate, notation: Notation) -> Vec<Span> {
-    let span = |it: &Section| Span {
-        start: rounded(it.start, 3),
-        end: rounded(it.end, 3),
-        key: it.key.name(notation),
-        confidence: rounded(it.confidence, 3),
-    };
-    estimate.segments.iter().map(span).collect()
+fn spans(estimate: &Estimate, notation: Notation) -> Vec<SectionRecord> {
+    estimate
+        .segments
+        .iter()
+        .map(|section| section.record(notation))
+        .collect()
 }
 
 pub fn write_text(out: &mut impl Write, estimate: &Estimate, notation: Notation) -> io::Result<()> {
-    for Span {
+    for SectionRecord {
         start,
         end,
         key,
         confidence,
+        ..
     } in spans(estimate, notation)
     {
         writeln!(
