@@ -83,7 +83,8 @@ fn beats_and_shifts(criterion: &mut Criterion) {
 }
 
 fn other_features(criterion: &mut Criterion) {
-    let (params, samples) = (CqtParams::default_model(), chord(44_100));
+    let params = CqtParams::default_model();
+    let samples = chord(44_100);
     let frames = Cqt::new(params, 44_100).unwrap().process(&samples);
     criterion
         .bench_function("cqt/planning", |b| {

@@ -6,7 +6,8 @@ use std::{error::Error, io};
 use tonica::{Detector, Section, audio::Decoder};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (detector, mut decoder) = (Detector::new()?, Decoder::from_reader(io::stdin())?);
+    let detector = Detector::new()?;
+    let mut decoder = Decoder::from_reader(io::stdin())?;
     let first = decoder.next_chunk()?.ok_or("there is no audio")?;
     let mut live = detector.live(first.sample_rate)?;
     live.push(first.samples)?;

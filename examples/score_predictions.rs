@@ -24,7 +24,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     let summary = Scorer::default().summarize(&pairs)?;
-    let (score, low, high) = (summary.score, summary.interval.low, summary.interval.high);
+    let score = summary.score;
+    let low = summary.interval.low;
+    let high = summary.interval.high;
     println!(
         "MIREX score {score:.3} (95% interval {low:.3} to {high:.3}) on {} files",
         summary.count

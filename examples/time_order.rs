@@ -42,10 +42,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = env::args().skip(1);
     let dataset = Dataset::open(arguments.next().ok_or("give a dataset, then models")?)?;
     for name in arguments {
-        let (model, mut rng) = (Model::open(&name)?, ChaCha8Rng::seed_from_u64(1));
+        let model = Model::open(&name)?;
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut pairs = ORDERS.map(|_| Vec::new());
         for example in &dataset.examples {
-            let (audio, mut values) = (read_mono(&example.path)?, Vec::new());
+            let audio = read_mono(&example.path)?;
+            let mut values = Vec::new();
             let mut transform = TransformStream::new(model.spec().front_end.transform);
             transform.push(&audio.samples, audio.sample_rate, |_, frame| {
                 values.extend_from_slice(frame)
@@ -74,10 +76,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
         for ((order, _), reordered) in ORDERS.iter().zip(&pairs) {
-            let (score, change) = (
-                Scorer::default().score(reordered)?,
-                Scorer::default().compare(reordered, &pairs[0])?,
-            );
+            let score = Scorer::default().score(reordered)?;
+            let change = Scorer::default().compare(reordered, &pairs[0])?;
             let [score, low, high] =
                 [score, change.interval.low, change.interval.high].map(|share| 100.0 * share);
             println!("{name}, {order}: {score:.1} (change from {low:+.1} to {high:+.1})");

@@ -78,10 +78,8 @@ impl Halfband {
         }
         let (vectors, rest) = samples.as_chunks::<{ 2 * LANES }>();
         for both in vectors {
-            let (a, b) = (
-                f32x16::from_slice(simd, &both[..LANES]),
-                f32x16::from_slice(simd, &both[LANES..]),
-            );
+            let a = f32x16::from_slice(simd, &both[..LANES]);
+            let b = f32x16::from_slice(simd, &both[LANES..]);
             self.even.extend_from_slice(a.unzip_low(b).as_slice());
             self.odd.extend_from_slice(a.unzip_high(b).as_slice());
         }
@@ -98,7 +96,8 @@ impl Halfband {
     #[inline(always)]
     pub fn drain_into<S: Simd>(&mut self, simd: S, output: &mut Vec<f32>) {
         let half = self.taps.len();
-        let (even_len, odd_len) = (self.even.len(), self.odd.len());
+        let even_len = self.even.len();
+        let odd_len = self.odd.len();
         let ready = (odd_len + 1).saturating_sub(2 * half);
         // Whole tiles only, so that a sample gets the same arithmetic wherever the chunks were cut.
         let padded = ready.next_multiple_of(TILE);

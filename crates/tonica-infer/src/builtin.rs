@@ -1,5 +1,5 @@
 /// Makes [`Builtin`] from a table. Each row has a variant, its names, and the condition under which its
-/// file, `weights/FIRST_NAME.safetensors`, is embedded.
+/// file, `weights/FIRST_NAME.safetensors`, is embedded. `all()` is a condition that always holds.
 macro_rules! builtin_models {
     ($($(#[$attribute:meta])* $variant:ident: [$name:literal $(, $alias:literal)*] if $embedded:meta;)*) => {
         /// A trained model that is part of tonica.
@@ -59,10 +59,5 @@ impl Builtin {
         Self::ALL
             .into_iter()
             .find(|model| model.names().iter().any(is_it))
-    }
-
-    /// Whether this build has its weights. Those of the published models come with `tonica-models`.
-    pub const fn is_embedded(self) -> bool {
-        self.file().is_some()
     }
 }

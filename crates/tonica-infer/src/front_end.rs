@@ -58,7 +58,8 @@ impl FrontEnd {
         check_range("hop in seconds", self.hop_seconds(), 0.01, 2.0)?;
         check_range("compression", self.compression.unwrap_or(1.0), 1e-3, 1e6)?;
         check_range("level reach", self.level_reach.unwrap_or(0), 0, 200)?;
-        let (value, allowed) = ("an STFT".to_owned(), "a CQT or an HPCP".to_owned());
+        let value = "an STFT".to_owned();
+        let allowed = "a CQT or an HPCP".to_owned();
         self.transform.axis().ok_or(Error::Setting {
             name: "transform",
             value,

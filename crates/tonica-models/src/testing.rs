@@ -13,7 +13,8 @@ pub fn random(rng: &mut ChaCha8Rng, shape: &[usize]) -> Result<Var> {
 
 pub fn assert_close(ours: &Tensor, theirs: &Tensor, what: &str) -> Result<()> {
     let largest = |tensor: &Tensor| tensor.abs()?.max_all()?.to_scalar::<f32>();
-    let (error, scale) = (largest(&(ours - theirs)?)?, largest(theirs)?);
+    let error = largest(&(ours - theirs)?)?;
+    let scale = largest(theirs)?;
     assert!(
         error <= 1e-5 * scale.max(1.0),
         "{what} is off by {error} in {scale}"
@@ -31,7 +32,8 @@ pub fn assert_same_with_gradients(
     assert_close(&ours, &theirs, what)?;
     let emphasis = random(rng, ours.dims())?.as_detached_tensor();
     let [ours, theirs] = [ours, theirs].map(|output| (output * &emphasis)?.sum_all()?.backward());
-    let (ours, theirs) = (ours?, theirs?);
+    let ours = ours?;
+    let theirs = theirs?;
     for (index, variable) in variables.iter().enumerate() {
         let what = format!("gradient {index} of {what}");
         assert_close(

@@ -22,6 +22,7 @@
 //! | `detect` (default) | `Detector` with the default network, for files and samples, and `infer` |
 //! | `detect-samples` | The same without the decoders, for samples alone |
 //! | `neural` | The published models too, and `models`. It compiles candle |
+//! | `serde` | Storing keys. A detector turns it on, and its estimates can be stored too |
 //! | `mirex` (default) | Scores against labels |
 //! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
 //! | `library` | Folders and playlists; records as text, JSON and CSV; a results file that stays current |

@@ -41,7 +41,8 @@ impl Beats {
             .copied()
             .filter(|it| (0.0..duration).contains(it))
             .collect();
-        let (mut cuts, mut covered) = (vec![0.0], 0.0);
+        let mut cuts = vec![0.0];
+        let mut covered = 0.0;
         for run in times
             .chunk_by(|a, b| b - a < gap)
             .filter(|run| run.len() > half_clip)

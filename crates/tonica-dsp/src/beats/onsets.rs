@@ -42,10 +42,8 @@ impl Onsets {
             .as_ref()
             .is_none_or(|run| run.sample_rate != sample_rate)
         {
-            let (window_len, hop) = (
-                Length::Seconds(WINDOW_SECONDS),
-                Length::Seconds(1.0 / FRAME_RATE),
-            );
+            let window_len = Length::Seconds(WINDOW_SECONDS);
+            let hop = Length::Seconds(1.0 / FRAME_RATE);
             let params = StftParams::builder()
                 .window(Window::Hann)
                 .window_len(window_len)

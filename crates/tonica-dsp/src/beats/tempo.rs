@@ -105,7 +105,8 @@ fn best_path(scores: &[[f32; TEMPI]], weights: &[f32; TEMPI]) -> Vec<usize> {
         totals = array::from_fn(|tempo| moves[tempo].1 + weights[tempo] * scores[tempo]);
         origins.push(moves.map(|(from, _)| from as u8));
     }
-    let (mut path, mut tempo) = (vec![0; scores.len()], best(&totals));
+    let mut path = vec![0; scores.len()];
+    let mut tempo = best(&totals);
     for (slot, origins) in path.iter_mut().zip(&origins).rev() {
         *slot = tempo;
         tempo = origins[tempo].into();

@@ -85,7 +85,8 @@ impl Kernel {
             .process_outofplace_with_scratch(packed, spectrum, fft_scratch);
 
         for (index, band) in self.bands.iter().enumerate() {
-            let (first, count) = (band.first_fft_bin, band.weights.len());
+            let first = band.first_fft_bin;
+            let count = band.weights.len();
             let positive = &spectrum[first..first + count];
             let negative = &spectrum[len + 1 - first - count..=len - first];
             let [mut p_re, mut p_im, mut n_re, mut n_im] = [f32x16::splat(simd, 0.0); 4];

@@ -46,7 +46,8 @@ impl Hpcp {
 
     /// Transforms a whole clip into profiles of shape `(frames, bins)`.
     pub fn process(&self, samples: &[f32]) -> Array2<f32> {
-        let (mut stream, hop) = (self.stream(), self.params.hop().samples(self.sample_rate));
+        let mut stream = self.stream();
+        let hop = self.params.hop().samples(self.sample_rate);
         collect_frames(samples.len(), hop, self.params.bins(), |keep| {
             stream.push(samples, &mut *keep);
             stream.finish(keep);

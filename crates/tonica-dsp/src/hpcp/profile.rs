@@ -21,7 +21,8 @@ pub(super) struct Profiler {
 
 impl Profiler {
     pub fn new(settings: HpcpBuilder, hz_per_bin: f64) -> Self {
-        let (bins, highest_harmonic) = (settings.bins, settings.harmonics + 1);
+        let bins = settings.bins;
+        let highest_harmonic = settings.harmonics + 1;
         // Harmonics that are octaves apart share a pitch class, and Essentia adds their amplitudes.
         let fundamentals = (1..=highest_harmonic).step_by(2).map(|odd| {
             let octaves = (0..)
@@ -51,19 +52,15 @@ impl Profiler {
 
     pub fn profile(&mut self, spectrum: &[f32]) -> &[f32] {
         let bins = self.profile.len();
-        let (reach, turns_per_bin) = (
-            (self.width.ceil() as usize).next_multiple_of(GROUP),
-            1.0 / self.width,
-        );
+        let reach = (self.width.ceil() as usize).next_multiple_of(GROUP);
+        let turns_per_bin = 1.0 / self.width;
         self.unrolled.fill(0.0);
         for peak in self.peaks.find(spectrum) {
             // Two octaves up, so that it stays positive.
             let lower_edge = (peak.hz.log2() + 2.0) * bins as f32 - self.width / 2.0;
             for &(c, weight) in &self.fundamentals {
-                let (edge, half_energy) = (
-                    lower_edge - c,
-                    0.5 * weight * peak.magnitude * peak.magnitude,
-                );
+                let edge = lower_edge - c;
+                let half_energy = 0.5 * weight * peak.magnitude * peak.magnitude;
                 let first = edge as u32 + 1;
                 let slots = &mut self.unrolled[(first % bins as u32) as usize..][..reach];
                 let mut from_edge = first as f32 - edge;

@@ -31,15 +31,16 @@ pub fn pitch_shift(samples: &[f32], sample_rate: u32, semitones: f32) -> Result<
     }
     let ratio = (f64::from(semitones) / 12.0).exp2();
     let (len_in, len_out) = frame_lengths(sample_rate, ratio);
-    let (hop, bins) = (len_out / OVERLAP, len_in.min(len_out) / 2);
+    let hop = len_out / OVERLAP;
+    let bins = len_in.min(len_out) / 2;
 
     let mut planner = RealFftPlanner::new();
-    let (forward, inverse) = (
-        planner.plan_fft_forward(len_in),
-        planner.plan_fft_inverse(len_out),
-    );
-    let (mut frame_in, mut spectrum_in) = (forward.make_input_vec(), forward.make_output_vec());
-    let (mut spectrum_out, mut frame_out) = (inverse.make_input_vec(), inverse.make_output_vec());
+    let forward = planner.plan_fft_forward(len_in);
+    let inverse = planner.plan_fft_inverse(len_out);
+    let mut frame_in = forward.make_input_vec();
+    let mut spectrum_in = forward.make_output_vec();
+    let mut spectrum_out = inverse.make_input_vec();
+    let mut frame_out = inverse.make_output_vec();
     let mut scratch =
         vec![Complex32::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())];
     let gain = hop as f32 / (HANN_POWER * len_out as f32 * len_in as f32);

@@ -80,7 +80,8 @@ impl PhaseLock {
                 *rotation = f32::from_bits(carried);
             }
         }
-        let (powers, rotations) = (&self.powers, &mut self.rotations);
+        let powers = &self.powers;
+        let rotations = &mut self.rotations;
         descend(
             rotations[1..]
                 .iter_mut()

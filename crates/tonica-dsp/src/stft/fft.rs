@@ -40,7 +40,8 @@ impl PaddedFft {
     /// Plans the first `bins` bins of an FFT of `len` samples.
     pub fn new(window: &[f32], len: usize, bins: usize) -> Self {
         let stride = 1 + len % 2;
-        let (half, filled) = (len * stride / 2, window.len().div_ceil(2));
+        let half = len * stride / 2;
+        let filled = window.len().div_ceil(2);
         let parts = (2..=4)
             .rfind(|parts| half % parts == 0 && half / parts >= filled)
             .unwrap_or(1);
@@ -130,9 +131,11 @@ impl PaddedFft {
         for ((bins, mirrored), (output, turns)) in rising.zip(falling).zip(outputs) {
             let (a_re, a_im) = load_complex(simd, bins);
             let (b_re, b_im) = load_complex(simd, mirrored);
-            let (b_re, b_im) = (b_re.reverse(), b_im.reverse());
+            let b_re = b_re.reverse();
+            let b_im = b_im.reverse();
             let (odd_re, odd_im) = turn(simd, (a_im + b_im, b_re - a_re), turns);
-            let (re, im) = (a_re + b_re + odd_re, a_im - b_im + odd_im);
+            let re = a_re + b_re + odd_re;
+            let im = a_im - b_im + odd_im;
             re.mul_add(re, im * im).sqrt().store_slice(output);
         }
     }
@@ -156,10 +159,8 @@ type Vectors<S> = (f32x16<S>, f32x16<S>);
 
 #[inline(always)]
 fn turn<S: Simd>(simd: S, (re, im): Vectors<S>, Turns(cos, sin): &Turns) -> Vectors<S> {
-    let (cos, sin) = (
-        f32x16::load_array_ref(simd, cos),
-        f32x16::load_array_ref(simd, sin),
-    );
+    let cos = f32x16::load_array_ref(simd, cos);
+    let sin = f32x16::load_array_ref(simd, sin);
     (re.mul_sub(cos, im * sin), re.mul_add(sin, im * cos))
 }
 

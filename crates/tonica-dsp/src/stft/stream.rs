@@ -50,11 +50,9 @@ impl StftStream {
         highest_hz: f64,
     ) -> Result<Self, Error> {
         check_sample_rate(sample_rate)?;
-        let (rate, window_len, fft_len) = (
-            f64::from(sample_rate),
-            params.window_len(sample_rate),
-            params.fft_len(sample_rate),
-        );
+        let rate = f64::from(sample_rate);
+        let window_len = params.window_len(sample_rate);
+        let fft_len = params.fft_len(sample_rate);
         check_lengths(window_len, fft_len)?;
 
         let edge_hz = highest_hz + MAIN_LOBE * rate / window_len as f64;

@@ -105,48 +105,43 @@ impl TransformStream {
         sample_rate: u32,
         mut on_frame: impl FnMut(f64, &[f32]),
     ) -> Result<(), Error> {
-        if self
-            .run
-            .as_ref()
-            .is_none_or(|(_, clock)| clock.sample_rate != sample_rate)
-        {
-            let stream = Stream::new(self.transform, sample_rate)?;
-            if let Some((_, clock)) = &self.run {
-                let [before, after] =
-                    [clock.sample_rate, sample_rate].map(|rate| self.transform.bins(rate));
-                if before != after {
-                    return Err(Error::BinsChange {
-                        sample_rate,
-                        before,
-                        after,
-                    });
-                }
-            }
-            let (start, hop_seconds) = (self.seconds(), self.transform.hop().seconds(sample_rate));
-            let run = Some((
-                stream,
-                Clock {
-                    start,
-                    sample_rate,
-                    hop_seconds,
-                    samples: 0,
-                    frames: 0,
-                },
-            ));
-            std::mem::replace(
-                self,
-                Self {
-                    transform: self.transform,
-                    run,
-                },
-            )
-            .finish(&mut on_frame);
+        let rate_so_far = self.run.as_ref().map(|(_, clock)| clock.sample_rate);
+        if rate_so_far != Some(sample_rate) {
+            let restarted = self.restarted(sample_rate)?;
+            std::mem::replace(self, restarted).finish(&mut on_frame);
         }
         if let Some((stream, clock)) = &mut self.run {
             clock.samples += samples.len() as u64;
             stream.push(samples, |frame| on_frame(clock.next_frame_time(), frame));
         }
         Ok(())
+    }
+
+    /// The transform that takes over from this one at a new rate.
+    fn restarted(&self, sample_rate: u32) -> Result<Self, Error> {
+        let stream = Stream::new(self.transform, sample_rate)?;
+        if let Some((_, clock)) = &self.run {
+            let before = self.transform.bins(clock.sample_rate);
+            let after = self.transform.bins(sample_rate);
+            if before != after {
+                return Err(Error::BinsChange {
+                    sample_rate,
+                    before,
+                    after,
+                });
+            }
+        }
+        let clock = Clock {
+            start: self.seconds(),
+            sample_rate,
+            hop_seconds: self.transform.hop().seconds(sample_rate),
+            samples: 0,
+            frames: 0,
+        };
+        Ok(Self {
+            transform: self.transform,
+            run: Some((stream, clock)),
+        })
     }
 
     /// Ends the input, and calls `on_frame` with the remaining frames. Gives the time at which the next

@@ -45,7 +45,8 @@ fn backward_with<S: Simd>(simd: S, geometry: &Geometry, pass: &Pass) -> Gradient
         kernel_width,
         ..
     } = *geometry;
-    let (lanes, output_height) = (lanes(outputs), geometry.output_height());
+    let lanes = lanes(outputs);
+    let output_height = geometry.output_height();
     let mut image = PaddedImage::new(geometry, height, inputs, geometry.left());
     let mut errors = PaddedImage::new(
         geometry,

@@ -86,8 +86,8 @@ impl<'a> Correlation<'a> {
         source_row: impl Fn(usize, usize) -> Option<usize>,
         output: &mut Vec<f32>,
     ) {
-        let (lanes, kernel_row_len) =
-            (lanes(self.channels), self.weight.len() / self.kernel_height);
+        let lanes = lanes(self.channels);
+        let kernel_row_len = self.weight.len() / self.kernel_height;
         let product = Product {
             depth: kernel_row_len / lanes,
             lanes,

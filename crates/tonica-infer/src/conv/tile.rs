@@ -29,7 +29,8 @@ impl Product {
         terms: &[(&[f32], &[f32])],
         sums: &mut [f32],
     ) {
-        let (vector, rows) = (S::f32s::LEN, sums.len() / self.lanes);
+        let vector = S::f32s::LEN;
+        let rows = sums.len() / self.lanes;
         let used = self.used.next_multiple_of(vector);
         let paired = used / (2 * vector) * (2 * vector);
         for lane in (0..paired).step_by(2 * vector) {

@@ -29,11 +29,9 @@ impl CustomOp3 for ConvOp {
         bias_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
         let geometry = geometry(input_layout.shape(), weight_layout.shape(), self.0)?;
-        let (input, weight, bias) = (
-            values(input, input_layout)?,
-            values(weight, weight_layout)?,
-            values(bias, bias_layout)?,
-        );
+        let input = values(input, input_layout)?;
+        let weight = values(weight, weight_layout)?;
+        let bias = values(bias, bias_layout)?;
         let output = forward(&geometry, input, weight, bias);
         let shape = (
             geometry.batch,
@@ -53,10 +51,8 @@ impl CustomOp3 for ConvOp {
         output_gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>, Option<Tensor>)> {
         let geometry = geometry(input.shape(), weight.shape(), self.0)?;
-        let (tensors, needs_input_gradient) = (
-            [input, weight, output, &output_gradient.contiguous()?],
-            input.track_op(),
-        );
+        let tensors = [input, weight, output, &output_gradient.contiguous()?];
+        let needs_input_gradient = input.track_op();
         let gradients = with_values(tensors, |[input, weight, output, output_gradient]| {
             let pass = Pass {
                 input,

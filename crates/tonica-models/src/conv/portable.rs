@@ -14,7 +14,8 @@ pub(super) fn forward(conv: &Conv, input: &Tensor) -> Result<Tensor> {
         kernel_width,
         ..
     } = geometry;
-    let (left, rows) = (geometry.left(), geometry.output_height());
+    let left = geometry.left();
+    let rows = geometry.output_height();
 
     let padded = match conv.options.edges {
         Edges::Zeros => input.pad_with_zeros(2, left, kernel_width - 1 - left)?,

@@ -30,11 +30,9 @@ fn the_cpu_kernels_match_candles_convolution_and_its_gradients() -> Result<()> {
             edges: [Edges::Zeros, Edges::Circular][case % 2],
             activation: [Activation::Linear, Activation::Relu, Activation::Elu][case / 2 % 3],
         };
-        let (input, weight, bias) = (
-            random(&mut rng, &image)?,
-            random(&mut rng, &kernel)?,
-            random(&mut rng, &[outputs])?,
-        );
+        let input = random(&mut rng, &image)?;
+        let weight = random(&mut rng, &kernel)?;
+        let bias = random(&mut rng, &[outputs])?;
         let conv = Conv {
             weight: weight.as_tensor().clone(),
             bias: bias.as_tensor().clone(),
@@ -52,21 +50,17 @@ fn the_cpu_kernels_match_candles_convolution_and_its_gradients() -> Result<()> {
 fn pairs_of_columns_give_what_single_columns_do() -> Result<()> {
     let mut rng = ChaCha8Rng::seed_from_u64(8);
     for width in 1..=10 {
-        let (input, weight, bias) = (
-            random(&mut rng, &[2, 5, 16, 3])?,
-            random(&mut rng, &[3, width, 3, 4])?,
-            random(&mut rng, &[4])?,
-        );
+        let input = random(&mut rng, &[2, 5, 16, 3])?;
+        let weight = random(&mut rng, &[3, width, 3, 4])?;
+        let bias = random(&mut rng, &[4])?;
         let options = Options::new(2, Edges::Zeros, Activation::Elu);
         let conv = Conv {
             weight: weight.as_tensor().clone(),
             bias: bias.as_tensor().clone(),
             options,
         };
-        let (pairs, plain) = (
-            input.reshape((2, 5, 8, 6))?,
-            conv.forward(&input)?.reshape((2, 3, 8, 8))?,
-        );
+        let pairs = input.reshape((2, 5, 8, 6))?;
+        let plain = conv.forward(&input)?.reshape((2, 3, 8, 8))?;
         for both in [
             [conv.on_pairs()?.forward(&pairs)?, plain.clone()],
             [

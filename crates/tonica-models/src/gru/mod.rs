@@ -116,11 +116,9 @@ mod tests {
     #[test]
     fn both_forms_match_candles_own_gru() -> std::result::Result<(), Error> {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let (input, weight, bias) = (
-            random(&mut rng, &[2, 9, 3])?,
-            random(&mut rng, &[4, 12])?,
-            random(&mut rng, &[12])?,
-        );
+        let input = random(&mut rng, &[2, 9, 3])?;
+        let weight = random(&mut rng, &[4, 12])?;
+        let bias = random(&mut rng, &[12])?;
         for direction in [Direction::Forward, Direction::Backward] {
             let mut gru = Gru::new(
                 "gru",

@@ -66,7 +66,8 @@ impl CustomOp3 for Direction {
     ) -> Result<(CpuStorage, Shape)> {
         let (batch, steps, _) = driven_layout.shape().dims3()?;
         let mut cell = Cell::new(values(weight, weight_layout)?, values(bias, bias_layout)?);
-        let (driven, width) = (values(driven, driven_layout)?, cell.width);
+        let driven = values(driven, driven_layout)?;
+        let width = cell.width;
         let mut states = vec![0.0; batch * steps * width];
         for example in 0..batch {
             let mut state = vec![0.0; width];
@@ -127,8 +128,9 @@ fn through_time(
     [to_driven, to_weight, to_bias]: &mut [Vec<f32>; 3],
 ) {
     let width = cell.width;
-    let (silence, mut to_state, mut to_recalled) =
-        (vec![0.0; width], vec![0.0; width], vec![0.0; 3 * width]);
+    let silence = vec![0.0; width];
+    let mut to_state = vec![0.0; width];
+    let mut to_recalled = vec![0.0; 3 * width];
     for (index, &row) in rows.iter().enumerate().rev() {
         let before = index
             .checked_sub(1)

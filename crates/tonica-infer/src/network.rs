@@ -1,3 +1,5 @@
+//! The default network, run on slices.
+
 use std::{fmt, sync::Arc};
 
 use ndarray::ArrayView2;
@@ -5,10 +7,11 @@ use safetensors::Dtype;
 use tonica_dsp::PitchAxis;
 use tonica_key::Key;
 
-use super::layout::{Convolution, HEADS};
 use crate::{
     Architecture, Error, ModelFile, Prediction, Spec, check_frames,
     conv::{RowKernel, RowStream},
+    equivariant::{Convolution, HEADS},
+    error::check_bins,
     model_file::floats,
 };
 
@@ -173,7 +176,7 @@ impl NetworkStream {
     /// Takes one frame of [features](crate::FeatureStream), and gives the step that it completes, if any.
     /// It fails if the frame has not the bins of the network's axis.
     pub fn push(&mut self, features: &[f32]) -> Result<Option<StepOutput>, Error> {
-        crate::error::check_bins(1, features.len(), self.bins)?;
+        check_bins(1, features.len(), self.bins)?;
         Ok(pass_on(features, &self.kernels, &mut self.layers))
     }
 

@@ -1,4 +1,6 @@
-//! The default network as data. `tonica-models` runs the same layout on candle, to train it.
+//! The default network as data, which is run on slices to detect keys and on candle to train it.
+//!
+//! No weight is tied to a pitch class, so what it learns in one key holds in all.
 
 use serde::{Deserialize, Serialize};
 use tonica_dsp::PitchAxis;
@@ -9,7 +11,7 @@ use crate::{
 };
 
 /// Major, minor, and whether there is a key at all.
-pub(super) const HEADS: usize = 3;
+pub(crate) const HEADS: usize = 3;
 /// Residual branches and the head start small, which lets the network train without normalisation layers.
 const QUIET_START: f32 = 0.3;
 
