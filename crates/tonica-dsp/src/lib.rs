@@ -12,6 +12,7 @@ mod length;
 mod math;
 mod peaks;
 mod pitch_shift;
+mod planner;
 mod resample;
 mod spectrum;
 mod stft;

@@ -9,6 +9,7 @@ use std::f64::consts::TAU;
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
+#[non_exhaustive]
 pub enum Window {
     /// No taper: side lobes at -13 dB.
     Rectangular,

@@ -26,6 +26,7 @@
 //! | `mirex` (default) | Scores against labels |
 //! | `dsp`, `audio`, `tags` | Transforms; decoding; key tags |
 //! | `library` | Folders and playlists; records as text, JSON and CSV; a results file that stays current |
+//! | `fast-decoders` | Faster Vorbis and AAC, for a larger binary |
 //! | `data`, `synth`, `train` | Datasets; labelled music; training |
 //! | `eval` | A detector or predictions against a dataset |
 //! | `hdf5` | The Million Song Dataset's reader in `data` |

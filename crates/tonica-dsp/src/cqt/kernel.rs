@@ -6,9 +6,9 @@
 use std::{f64::consts::PI, sync::Arc};
 
 use fearless_simd::{f32x16, prelude::*};
-use rustfft::{Fft, FftPlanner, num_complex::Complex32};
+use rustfft::{Fft, num_complex::Complex32};
 
-use crate::math::LANES;
+use crate::{math::LANES, planner::Planner};
 
 /// Kernel values this far below their peak (-60 dB) are dropped.
 const NEGLIGIBLE: f32 = 1e-3;
@@ -38,7 +38,7 @@ pub(super) struct Scratch {
 
 impl Kernel {
     /// Plans Hann-windowed atoms of `quality` cycles at `frequencies` (rising, in cycles per sample).
-    pub fn new(frequencies: &[f64], quality: f64, planner: &mut FftPlanner<f32>) -> Self {
+    pub fn new(frequencies: &[f64], quality: f64, planner: &mut Planner) -> Self {
         let fft =
             planner.plan_fft_forward(fast_length((quality / frequencies[0]).ceil() as usize + 1));
         let bands = frequencies

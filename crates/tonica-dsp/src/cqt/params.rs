@@ -13,6 +13,7 @@ const A0_HZ: f64 = 27.5;
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
+#[non_exhaustive]
 pub enum Scaling {
     /// A sinusoid at a bin's centre reads as its amplitude, at any sample rate.
     Amplitude,

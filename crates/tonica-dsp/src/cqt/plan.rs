@@ -1,13 +1,13 @@
 use std::{fmt, sync::Arc};
 
 use ndarray::Array2;
-use rustfft::FftPlanner;
 
 use super::{CqtParams, CqtStream, Scaling, kernel::Kernel, octave::Octave};
 use crate::{
     error::{Error, check_sample_rate},
     framer::collect_frames,
     halfband::{Halfband, halvings_that_keep},
+    planner::Planner,
 };
 
 /// A constant-Q transform, planned for one sample rate. Plan it once and share it between threads.
@@ -93,7 +93,7 @@ impl fmt::Debug for Cqt {
 
 /// The octaves from the highest down. The lowest may have fewer bins.
 fn plan_octaves(params: &CqtParams, rate: f64, hop: f64) -> Vec<Octave> {
-    let mut planner = FftPlanner::new();
+    let mut planner = Planner::new();
     let mut octaves: Vec<Octave> = Vec::new();
     let mut kernel_above = None;
     let window_len = |bin| params.quality() * rate / params.frequency(bin);

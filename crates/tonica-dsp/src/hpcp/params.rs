@@ -10,6 +10,7 @@ use crate::{
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
+#[non_exhaustive]
 pub enum Normalisation {
     /// A sinusoid at a bin's centre reads as the square of its amplitude, at any sample rate.
     None,

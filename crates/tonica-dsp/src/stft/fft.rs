@@ -9,9 +9,9 @@ use std::{f64::consts::TAU, sync::Arc};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use num_complex::Complex32;
-use rustfft::{Fft, FftPlanner};
+use rustfft::Fft;
 
-use crate::math::LANES;
+use crate::{math::LANES, planner::Planner};
 
 /// The cosines and sines of a vector of angles.
 #[derive(Clone)]
@@ -43,9 +43,9 @@ impl PaddedFft {
         let half = len * stride / 2;
         let filled = window.len().div_ceil(2);
         let parts = (2..=4)
-            .rfind(|parts| half % parts == 0 && half / parts >= filled)
+            .rfind(|parts| half.is_multiple_of(*parts) && half / parts >= filled)
             .unwrap_or(1);
-        let fft = FftPlanner::new().plan_fft_forward(half / parts);
+        let fft = Planner::new().plan_fft_forward(half / parts);
         let turns = |count: usize, step: usize| -> Vec<Turns> {
             let vector = |first: usize| {
                 let angles = std::array::from_fn(|lane| {
