@@ -197,3 +197,29 @@ fn damaged_or_unlabelled_midi_is_an_error() {
         Err(Error::OutOfRange { .. })
     ));
 }
+
+#[test]
+fn a_soundfont_with_any_byte_of_its_tables_damaged_plays_or_names_its_file() {
+    let settings = MidiSettings::default().with_orchestration(Orchestration::AsWritten);
+    let settings = settings.with_excerpt(1.0).unwrap();
+    let font = sf2();
+    let tables = font.windows(4).position(|id| id == b"pdta").unwrap();
+    let mut refused = 0;
+    for (place, byte) in (0..60)
+        .chain(tables..font.len())
+        .flat_map(|at| [(at, 0x17), (at, 0xFF)])
+    {
+        let mut damaged = font.clone();
+        damaged[place] = byte;
+        match load(&damaged) {
+            Ok(studio) => drop(
+                studio
+                    .render_midi(&midi(), &segments(), &settings, 1)
+                    .unwrap(),
+            ),
+            Err(Error::InvalidSoundFont { path, .. }) => refused += usize::from(path.is_absolute()),
+            Err(other) => panic!("byte {place}: {other}"),
+        }
+    }
+    assert!(refused > 100, "{refused}");
+}

@@ -7,6 +7,7 @@ mod keyboard;
 pub(crate) mod noise;
 pub(crate) mod palettes;
 mod percussion;
+mod sf2;
 mod sf3;
 mod singer;
 mod soundfont;

@@ -1,38 +1,16 @@
 //! SF3 is SF2 with each sample stored as an Ogg Vorbis file. rustysynth reads only SF2.
 
-use std::{io::Cursor, ops::Range};
+use std::io::Cursor;
 
 use lewton::{VorbisError, inside_ogg::OggStreamReader};
 
-/// Bytes in a sample header, and the offsets of its four positions and of its type (SF2 section 7.10).
-const HEADER: usize = 46;
-const POSITIONS: usize = 20;
+use super::sf2::{HEADER, POSITIONS, find, word};
+
+/// The offset of a sample header's type, and the flag in it for a compressed sample.
 const TYPE: usize = 44;
 const VORBIS: u8 = 0x10;
 /// The zero frames that must follow each sample.
 const GAP: usize = 46;
-
-fn word(bytes: &[u8], at: usize) -> Option<usize> {
-    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
-}
-
-/// The contents of the chunk or list called `name`, among the chunks in `within`.
-fn find(bytes: &[u8], within: &Range<usize>, name: &str) -> Result<Range<usize>, String> {
-    let mut at = within.start;
-    while let Some(size) =
-        word(&bytes[..within.end], at + 4).filter(|size| at + 8 + size <= within.end)
-    {
-        let (id, body) = (&bytes[at..at + 4], at + 8..at + 8 + size);
-        if id == name.as_bytes() {
-            return Ok(body);
-        }
-        if matches!(id, b"RIFF" | b"LIST") && bytes[body.clone()].starts_with(name.as_bytes()) {
-            return Ok(body.start + 4..body.end);
-        }
-        at = body.end;
-    }
-    Err(format!("its {name} chunk is missing or cut short"))
-}
 
 fn decode(ogg: &[u8], pcm: &mut Vec<u8>) -> Result<(), VorbisError> {
     let mut reader = OggStreamReader::new(Cursor::new(ogg))?;
