@@ -78,6 +78,14 @@ pub struct Args {
         value_name = "SHARE"
     )]
     keyless: Option<f64>,
+    /// The share of pieces with a key that are stems, such as loops, bass lines and a cappellas, from 0 to 1 [default: 0]
+    #[arg(
+        long,
+        help_heading = "Generated pieces",
+        conflicts_with = "midi",
+        value_name = "SHARE"
+    )]
+    stems: Option<f64>,
 
     /// Play the MIDI files in this file,key sheet, each in a random key and on random instruments
     #[arg(long, help_heading = "MIDI files", value_name = "LABELS.csv")]
@@ -152,6 +160,9 @@ impl Args {
         }
         if let Some(share) = self.key_changes {
             settings = settings.with_key_change_share(share)?;
+        }
+        if let Some(share) = self.stems {
+            settings = settings.with_stem_share(share)?;
         }
         if let Some(share) = self.keyless {
             settings = settings.with_keyless_share(share)?;

@@ -13,11 +13,11 @@ use crate::{
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The key that lasts longest, or `None` with a [`reason`](Self::reason).
+    /// The key of the whole, or `None` with a [`reason`](Self::reason).
     pub key: Option<Key>,
     /// Why there is no key.
     pub reason: Option<NoKey>,
-    /// The chance that `key` is exactly right, from 0 to 1. It is 0 when there is no key.
+    /// The chance that a listener would give `key` for the whole audio, from 0 to 1. It is 0 when there is no key.
     pub confidence: f32,
     /// The second most likely key, when there is a first.
     pub runner_up: Option<Key>,

@@ -7,6 +7,7 @@ pub(crate) type KeyScores = [f32; Key::COUNT];
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Mean {
     sums: [f64; Key::COUNT],
+    tuning_sum: f64,
     pub weight: f64,
 }
 
@@ -25,6 +26,16 @@ impl Mean {
             *sum += weight * f64::from(score);
         }
         self.weight += weight;
+    }
+
+    /// As [`Self::add`], for scores of music at this tuning.
+    pub fn add_tuned(&mut self, scores: &KeyScores, tuning_cents: f32, weight: f64) {
+        self.add(scores, weight);
+        self.tuning_sum += weight * f64::from(tuning_cents);
+    }
+
+    pub fn tuning_cents(&self) -> f32 {
+        (self.tuning_sum / self.weight.max(f64::MIN_POSITIVE)) as f32
     }
 
     pub fn scores(&self) -> KeyScores {

@@ -11,7 +11,7 @@ use crate::{
     section::sections,
     step::Step,
     timeline::{KeyDecoder, settle_tuning},
-    verdict::{Calibration, NoKey, why_no_key},
+    verdict::{Calibration, NoKey, require_support, why_no_key},
 };
 
 /// What an estimate is to hold.
@@ -133,7 +133,9 @@ impl Stream {
             mut decoder,
             for_locator,
         } = self.kept;
-        if !self.model.windows.judges_each_step() {
+        if self.model.windows.judges_each_step() {
+            require_support(decoder.open_steps_mut());
+        } else {
             fade_beside_loudest(decoder.open_steps_mut());
         }
         let tuning_cents = settle_tuning(decoder.open_steps_mut());

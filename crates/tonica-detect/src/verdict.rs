@@ -5,7 +5,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tonica_infer::Spec;
+use tonica_infer::{ConfidenceFit, Spec};
 use tonica_key::{Key, scores};
 
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 /// From this chance of having a key, a step counts as tonal.
 pub(crate) const TONAL: f32 = 0.5;
 const LEAST_SECONDS: f64 = 1.0;
+/// The steps this near to one have heard much of the same sound, so they have a say in whether it is music.
+const SUPPORT_SECONDS: f64 = 4.0;
 
 /// Why audio was given no key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,24 +43,52 @@ impl fmt::Display for NoKey {
     }
 }
 
-/// Steps count as far as they are tonal, and hardly at all where they are likelier not, so a long drum
-/// intro does not dilute the answer.
+/// The seconds of music in a step. Talk, hum and drums have next to none, so they do not dilute the answer,
+/// but still give a best guess where there is nothing else.
 pub(crate) fn weight(step: &Step) -> f64 {
-    let doubt = (step.tonal / TONAL).min(1.0).powi(3);
-    f64::from(step.seconds * (step.tonal * doubt).max(1e-6))
+    let share = if step.tonal >= TONAL {
+        step.tonal
+    } else {
+        step.tonal.max(1e-3) * 1e-4
+    };
+    f64::from(step.seconds * share)
+}
+
+pub(crate) fn add_step(mean: &mut Mean, step: &Step) {
+    mean.add_tuned(&step.scores, step.tuning_cents, weight(step));
 }
 
 pub(crate) fn weighted_mean(steps: &[Step]) -> Mean {
     let mut mean = Mean::default();
     for step in steps {
-        mean.add(&step.scores, weight(step));
+        add_step(&mut mean, step);
     }
     mean
 }
 
 /// Whether these steps are enough for a key.
 pub(crate) fn has_key(steps: &[Step]) -> bool {
-    steps.iter().any(|step| step.tonal >= TONAL)
+    (0..steps.len()).any(|index| supported_tonal(steps, index) >= TONAL)
+}
+
+/// Makes each step no more tonal than the sound around it, so that a drawn-out word is not taken for a song.
+pub(crate) fn require_support(steps: &mut [Step]) {
+    let supported: Vec<f32> = (0..steps.len())
+        .map(|index| supported_tonal(steps, index))
+        .collect();
+    for (step, tonal) in steps.iter_mut().zip(supported) {
+        step.tonal = tonal;
+    }
+}
+
+fn supported_tonal(steps: &[Step], index: usize) -> f32 {
+    let own = &steps[index];
+    let first = steps.partition_point(|step| step.start < own.start - SUPPORT_SECONDS);
+    let end = steps.partition_point(|step| step.start <= own.start + SUPPORT_SECONDS);
+    let around = &steps[first..end];
+    let tonal_seconds: f32 = around.iter().map(|step| step.seconds * step.tonal).sum();
+    let seconds: f32 = around.iter().map(|step| step.seconds).sum();
+    own.tonal.min(tonal_seconds / seconds)
 }
 
 /// `sounding` is the part of the audio's `duration` that follows its leading silence.
@@ -86,11 +116,15 @@ pub(crate) struct Verdict {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Calibration {
     temperature: f32,
+    fit: ConfidenceFit,
 }
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { temperature: 1.0 }
+        Self {
+            temperature: 1.0,
+            fit: ConfidenceFit::default(),
+        }
     }
 }
 
@@ -98,6 +132,7 @@ impl Calibration {
     pub fn of(spec: &Spec) -> Self {
         Self {
             temperature: spec.temperature,
+            fit: spec.confidence,
         }
     }
 
@@ -111,17 +146,19 @@ impl Calibration {
         self.probabilities(mean)[key.index()]
     }
 
-    /// `path` has the decoded key of each step. Only the steps of the key that lasts longest count, so a
-    /// piece in two keys never gets a third that lies between them.
+    /// `path` has the decoded key of each step.
     pub fn verdict(&self, steps: &[Step], path: &[Key]) -> Verdict {
-        let mut by_key = [Mean::default(); Key::COUNT];
-        for (step, key) in steps.iter().zip(path) {
-            by_key[key.index()].add(&step.scores, weight(step));
-        }
-        let longest = by_key
-            .into_iter()
-            .max_by(|a, b| a.weight.total_cmp(&b.weight));
-        let probabilities = self.probabilities(&longest.unwrap_or_default());
+        // The mean of all the steps names a song best when its sections lean to neighbouring keys. The sections'
+        // shares of the time keep a piece in two distant keys from getting a third between them, and a mix from
+        // being sure of one track's key. The answer needs both, so it is their geometric mean.
+        let of_mean = self.probabilities(&weighted_mean(steps));
+        let of_sections = self.section_probabilities(steps, path);
+        let both: KeyScores = std::array::from_fn(|key| {
+            (of_mean[key] * of_sections[key])
+                .max(f32::MIN_POSITIVE)
+                .ln()
+        });
+        let probabilities = scores::softmax(&both, 0.5);
 
         let mut ranked = Key::ALL;
         ranked.sort_by(|a, b| probabilities[b.index()].total_cmp(&probabilities[a.index()]));
@@ -134,8 +171,25 @@ impl Calibration {
         }
     }
 
+    /// The probabilities of the stretches in each decoded key, times their seconds.
+    fn section_probabilities(&self, steps: &[Step], path: &[Key]) -> [f32; Key::COUNT] {
+        let mut by_key = [Mean::default(); Key::COUNT];
+        for (step, key) in steps.iter().zip(path) {
+            add_step(&mut by_key[key.index()], step);
+        }
+        let mut sums = [0.0; Key::COUNT];
+        for mean in by_key.iter().filter(|mean| mean.weight > 0.0) {
+            for (sum, probability) in sums.iter_mut().zip(self.probabilities(mean)) {
+                *sum += mean.weight as f32 * probability;
+            }
+        }
+        sums
+    }
+
     fn probabilities(&self, mean: &Mean) -> [f32; Key::COUNT] {
-        scores::softmax(&self.log_probabilities(&mean.scores()), 1.0)
+        let scores = self.log_probabilities(&mean.scores());
+        self.fit
+            .probabilities(&scores, mean.weight as f32, mean.tuning_cents())
     }
 }
 
@@ -145,13 +199,48 @@ mod tests {
     use crate::step::{test_path, test_steps};
 
     #[test]
-    fn the_longest_key_is_the_answer_and_the_temperature_sets_its_confidence() {
-        let steps = test_steps(&[(10, "C major", 9.0), (20, "E minor", 2.0 * 23_f32.ln())]);
-        let path = test_path(&[(10, "C major"), (20, "E minor")]);
-        let verdict = Calibration { temperature: 2.0 }.verdict(&steps, &path);
-        assert_eq!(verdict.key, path[29]);
+    fn the_temperature_sets_the_confidence_of_a_steady_piece() {
+        let steps = test_steps(&[(20, "E minor", 2.0 * 23_f32.ln())]);
+        let path = test_path(&[(20, "E minor")]);
+        let calibration = Calibration {
+            temperature: 2.0,
+            ..Calibration::default()
+        };
+        let verdict = calibration.verdict(&steps, &path);
+        assert_eq!(verdict.key, path[0]);
         // It is 23 times as likely as each of 23 others.
         assert!((verdict.confidence - 0.5).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_mix_is_not_sure_of_its_longest_key() {
+        let names = ["C", "D", "E", "F#", "Ab", "Bb", "Cm", "Dm", "Em", "F#m"];
+        let parts = names.map(|name| (if name == "E" { 110 } else { 100 }, name));
+        let steps = test_steps(&parts.map(|(count, name)| (count, name, 9.0)));
+        let verdict = Calibration::default().verdict(&steps, &test_path(&parts));
+        assert_eq!(verdict.key, "E".parse().unwrap());
+        assert!((0.08..0.14).contains(&verdict.confidence), "{verdict:?}");
+    }
+
+    #[test]
+    fn two_keys_do_not_make_a_third_that_is_second_in_both() {
+        let mut steps = test_steps(&[(60, "C major", 9.0), (50, "D major", 9.0)]);
+        let between: Key = "G major".parse().unwrap();
+        steps
+            .iter_mut()
+            .for_each(|step| step.scores[between.index()] = 6.0);
+        let path = test_path(&[(60, "C major"), (50, "D major")]);
+        assert_eq!(Calibration::default().verdict(&steps, &path).key, path[0]);
+    }
+
+    #[test]
+    fn a_moment_of_song_in_talk_is_no_key() {
+        let mut steps = test_steps(&[(60, "C major", 3.0)]);
+        steps.iter_mut().for_each(|step| step.tonal = 0.05);
+        steps[20..23].iter_mut().for_each(|step| step.tonal = 0.95);
+        assert!(!has_key(&steps) && has_key(&steps[20..23]));
+        steps[20..26].iter_mut().for_each(|step| step.tonal = 0.95);
+        assert!(has_key(&steps));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod builtin;
+mod confidence;
 pub mod conv;
 mod equivariant;
 mod error;
@@ -15,6 +16,7 @@ mod shift;
 mod spec;
 
 pub use builtin::Builtin;
+pub use confidence::ConfidenceFit;
 pub use equivariant::{Convolution, EquivariantConfig, Layer, Layout};
 pub use error::{Error, check_frames, check_range};
 pub use feature_stream::FeatureStream;

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use tonica_dsp::PitchAxis;
 
 use crate::{
-    CnnConfig, CnnGruConfig, EquivariantConfig, Error, FrontEnd, TransformerConfig, check_range,
+    CnnConfig, CnnGruConfig, ConfidenceFit, EquivariantConfig, Error, FrontEnd, TransformerConfig,
+    check_range,
 };
 
 /// Everything about a model but its weights.
@@ -15,13 +16,27 @@ pub struct Spec {
     pub front_end: FrontEnd,
     /// Key scores are divided by this, so that their softmax is the chance of being right.
     pub temperature: f32,
+    /// What else that chance depends on.
+    #[serde(default, skip_serializing_if = "ConfidenceFit::is_default")]
+    pub confidence: ConfidenceFit,
 }
 
 impl Spec {
+    /// For a model whose confidence has not been fitted.
+    pub fn new(architecture: Architecture, front_end: FrontEnd) -> Self {
+        Self {
+            architecture,
+            front_end,
+            temperature: 1.0,
+            confidence: ConfidenceFit::default(),
+        }
+    }
+
     /// The pitches of the bins that the model takes. It fails for a front end or a temperature that no
     /// model can have.
     pub fn axis(&self) -> Result<PitchAxis, Error> {
         check_range("temperature", self.temperature, 0.01, 100.0)?;
+        self.confidence.check()?;
         self.front_end.axis()
     }
 

@@ -14,7 +14,7 @@ pub use candle_core as candle;
 pub use file::TensorFile;
 pub use model::Model;
 pub use tonica_infer::{
-    Architecture, Builtin, Classes, CnnConfig, CnnGruConfig, EquivariantConfig, Error, FrontEnd,
-    Layer, Pooling, Prediction, Spec, TransformerConfig,
+    Architecture, Builtin, Classes, CnnConfig, CnnGruConfig, ConfidenceFit, EquivariantConfig,
+    Error, FrontEnd, Layer, Pooling, Prediction, Spec, TransformerConfig,
 };
 pub use weights::Weights;

@@ -66,6 +66,18 @@ pub(crate) fn keep_bass(sound: &mut Array2<f32>, axis: PitchAxis, rng: &mut ChaC
     slope(sound, axis, rng, |pitch| pitch - corner);
 }
 
+/// Leaves something like an unaccompanied voice, with the melody and timbre of the real one.
+pub(crate) fn keep_lead(sound: &mut Array2<f32>, axis: PitchAxis, rng: &mut ChaCha8Rng) {
+    // From 150 to 400 Hz.
+    let corner = rng.random_range(50.0..67.0);
+    slope(sound, axis, rng, |pitch| corner - pitch);
+    let expansion = rng.random_range(1..=2);
+    for mut frame in sound.rows_mut() {
+        let strongest = frame.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        frame.mapv_inplace(|magnitude| magnitude * (magnitude / strongest).powi(expansion));
+    }
+}
+
 /// A filter that turns each pitch down by the semitones that it lies `beyond` the corner.
 fn slope(
     sound: &mut Array2<f32>,

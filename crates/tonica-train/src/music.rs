@@ -7,9 +7,22 @@ use std::{
 
 use serde::Deserialize;
 use tonica_data::Split;
-use tonica_synth::{MidiSettings, Settings};
+use tonica_synth::{MidiSettings, Settings, Style};
 
 use crate::{Error, Job, error::check_range};
+
+/// The styles that loops and samples are made for.
+const STEM_STYLES: [Style; 9] = [
+    Style::House,
+    Style::Techno,
+    Style::Trance,
+    Style::DrumAndBass,
+    Style::Dubstep,
+    Style::Electro,
+    Style::HipHop,
+    Style::Pop,
+    Style::Soul,
+];
 
 /// The labelled music that a recipe renders. Only its features are kept in the cache, not its sound.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -67,6 +80,7 @@ impl Music {
         let pieces = Settings::default().with_seconds(self.seconds)?;
         let stems = self
             .short_settings()?
+            .with_styles(&STEM_STYLES)?
             .with_keyless_share(0.0)?
             .with_stem_share(1.0)?;
         let mut jobs: Vec<Job> = Job::generated(&pieces, self.seed)

@@ -8,7 +8,7 @@ use tonica_dsp::PitchAxis;
 
 use crate::{
     Error,
-    acoustics::{add_sound, amplitude, cut_bass, gain_to, keep_bass, reverberate},
+    acoustics::{add_sound, amplitude, cut_bass, gain_to, keep_bass, keep_lead, reverberate},
     target::{LabelledFrames, Target},
 };
 
@@ -23,8 +23,12 @@ pub struct Surroundings {
     pub blend: f64,
     /// It comes from a small loudspeaker across a noisy room.
     pub room: f64,
+    /// It echoes, as in a hall.
+    pub hall: f64,
     /// Only its bass is heard.
     pub bass_only: f64,
+    /// Only its strongest partials above the bass are heard, which in a song are mostly the voice.
+    pub lead_only: f64,
     /// Talk, drums or noise go on behind it.
     pub background: f64,
     /// Keyless sound, which may be far louder or softer, takes the place of a part of it.
@@ -36,11 +40,13 @@ pub(crate) type DrawKeyless<'a> =
     &'a dyn Fn(usize, &mut ChaCha8Rng) -> Result<Option<Array2<f32>>, Error>;
 
 impl Surroundings {
-    pub(crate) fn chances(&self) -> [(&'static str, f64); 5] {
+    pub(crate) fn chances(&self) -> [(&'static str, f64); 7] {
         [
             ("blend", self.blend),
             ("room", self.room),
+            ("hall", self.hall),
             ("bass_only", self.bass_only),
+            ("lead_only", self.lead_only),
             ("background", self.background),
             ("interruption", self.interruption),
         ]
@@ -57,15 +63,26 @@ impl Surroundings {
     ) -> Result<(), Error> {
         // Once the octaves are folded, there is no bass to cut or to keep.
         let has_octaves = !axis.circular();
+        // A din is better given a doubtful key than music in a din is refused, so only music is put in one.
+        let is_music = example.overall_target().key().is_some();
         if has_octaves && rng.random_bool(self.bass_only) {
             keep_bass(&mut example.values, axis, rng);
-        } else if rng.random_bool(self.room) {
-            if has_octaves {
+        } else if has_octaves && rng.random_bool(self.lead_only) {
+            keep_lead(&mut example.values, axis, rng);
+        } else if is_music && rng.random_bool(self.room) {
+            let db = rng.random_range(-12.0..15.0);
+            let voices = rng.random_range(3..=7);
+            // Either the loudspeaker has no bass, or the microphone, which hears the noise too.
+            let cuts_noise_too = rng.random_bool(0.5);
+            if has_octaves && !cuts_noise_too {
                 cut_bass(&mut example.values, axis, rng);
             }
-            let db = rng.random_range(-12.0..15.0);
-            let voices = rng.random_range(1..=6);
             add_noise(&mut example.values, voices, db, keyless, rng)?;
+            reverberate(&mut example.values, hop_seconds as f32, rng);
+            if has_octaves && cuts_noise_too {
+                cut_bass(&mut example.values, axis, rng);
+            }
+        } else if rng.random_bool(self.hall) {
             reverberate(&mut example.values, hop_seconds as f32, rng);
         }
         if rng.random_bool(self.background) {

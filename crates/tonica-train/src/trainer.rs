@@ -10,6 +10,9 @@ use crate::{
     run::StageRun, sampler::Sampler, validation,
 };
 
+/// With fewer validation clips, a fine-tuned model keeps the confidence that was fitted for its start.
+const FEWEST_CLIPS_TO_REFIT: usize = 100;
+
 /// Runs a [`Recipe`]. On a CPU, the same recipe and audio give the same model on any number of threads,
 /// and a run that was stopped goes on from its last checkpoint.
 #[derive(Debug, Clone)]
@@ -150,8 +153,13 @@ impl Trainer {
             .map(|_| score(&first_model))
             .transpose()?;
         let score_after = score(&model)?;
-        let model = calibrated(&model, &corpus.validation, &sampler, recipe.seed)?
-            .to_device(&Device::Cpu)?;
+        let model = match &self.start {
+            Some(start) if corpus.validation.len() < FEWEST_CLIPS_TO_REFIT => {
+                Model::new(start.spec().clone(), model.weights().clone())?
+            }
+            _ => calibrated(&model, &corpus.validation, &sampler, recipe.seed)?,
+        };
+        let model = model.to_device(&Device::Cpu)?;
         Ok(Trained {
             model,
             curve,
@@ -163,19 +171,12 @@ impl Trainer {
 
     fn first_model(&self) -> Result<Model, Error> {
         Ok(match (&self.start, self.recipe.architecture.clone()) {
-            (Some(model), _) => Model::new(
-                Spec {
-                    temperature: 1.0,
-                    ..model.spec().clone()
-                },
-                model.weights().clone(),
-            )?,
+            (Some(model), _) => {
+                let spec = Spec::new(model.spec().architecture.clone(), model.spec().front_end);
+                Model::new(spec, model.weights().clone())?
+            }
             (None, Some(architecture)) => Model::random(
-                Spec {
-                    architecture,
-                    front_end: self.recipe.front_end,
-                    temperature: 1.0,
-                },
+                Spec::new(architecture, self.recipe.front_end),
                 self.recipe.seed,
             )?,
             (None, None) => {

@@ -11,7 +11,7 @@ use self::viterbi::Viterbi;
 use crate::{
     section::Run,
     step::{SHORTEST_STEP_SECONDS, Step},
-    verdict::{Calibration, weight, weighted_mean},
+    verdict::{Calibration, add_step, weighted_mean},
 };
 
 /// Decodes the steps that are still open. A file leaves them all open until its end. Live audio
@@ -141,7 +141,7 @@ impl KeyDecoder {
 fn extend(run: &mut Option<Run>, step: &Step, key: Key) -> Option<Run> {
     let ended = run.take_if(|run| run.key != key);
     let run = run.get_or_insert_with(|| Run::new(step.start, key));
-    run.mean.add(&step.scores, weight(step));
+    add_step(&mut run.mean, step);
     ended
 }
 

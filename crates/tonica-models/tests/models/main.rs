@@ -27,6 +27,7 @@ fn small_model(seed: u64) -> Model {
         architecture: Architecture::Equivariant(config),
         front_end: FrontEnd::default(),
         temperature: 1.5,
+        confidence: Default::default(),
     };
     Model::random(spec, seed).unwrap()
 }

@@ -53,6 +53,7 @@ fn untrained(architecture: Architecture, bins: usize) -> Result<Model, Error> {
                 ..FrontEnd::paper()
             },
             temperature: 1.0,
+            confidence: Default::default(),
         },
         1,
     )

@@ -33,6 +33,7 @@ fn random_model(rng: &mut ChaCha8Rng) -> Model {
         architecture: Architecture::Equivariant(config),
         front_end: FrontEnd::default(),
         temperature: 1.5,
+        confidence: Default::default(),
     };
     // Untrained biases are zero, which would hide a mistake in the padding.
     let mut weights = Model::random(spec.clone(), rng.random())
