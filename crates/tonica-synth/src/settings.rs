@@ -102,6 +102,7 @@ pub enum Orchestration {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MidiSettings {
     pub(crate) excerpt_seconds: Option<f64>,
+    pub(crate) around_a_change: bool,
     pub(crate) semitones: Option<i32>,
     pub(crate) orchestration: Orchestration,
 }
@@ -113,6 +114,14 @@ impl MidiSettings {
             excerpt_seconds: Some(checked_seconds(seconds)?),
             ..self
         })
+    }
+
+    /// Places the excerpt round a change of key, if the piece has one.
+    pub fn around_a_change(self) -> Self {
+        Self {
+            around_a_change: true,
+            ..self
+        }
     }
 
     /// Transposes by this many semitones (-12 to 12) and not at random. Zero keeps the key.

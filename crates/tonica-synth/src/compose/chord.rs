@@ -125,6 +125,14 @@ impl Chord {
         })
     }
 
+    pub fn transposed(self, semitones: i32) -> Self {
+        Self {
+            root: (self.root + semitones).rem_euclid(12),
+            bass: (self.bass + semitones).rem_euclid(12),
+            tones: Degrees::of(self.tones.iter().map(|tone| tone + semitones)),
+        }
+    }
+
     /// The first of `intervals` above the root that the chord holds, or else the first of them.
     pub fn member(self, intervals: &[i32]) -> i32 {
         intervals

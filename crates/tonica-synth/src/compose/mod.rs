@@ -6,6 +6,7 @@ mod drums;
 mod figure;
 mod keyless;
 mod melody;
+mod passage;
 mod song;
 mod stem;
 

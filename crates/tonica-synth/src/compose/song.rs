@@ -1,92 +1,17 @@
-//! A whole generated piece: its keys, its band, and who plays when.
+//! A whole generated piece: its band, and who plays when.
 
-use std::ops::Range;
-
-use tonica_key::{Key, Mode, PitchClass, Segment};
+use tonica_key::Segment;
 
 use super::Clock;
-use super::chart::{Chart, form};
 use super::drums::{bleeps, drums, sweeps, talk};
 use super::figure::Player;
 use super::melody::{harmonise, melody};
+use super::passage::{Passage, passages};
 use crate::dice::Dice;
 use crate::note::Note;
 use crate::score::{Part, Score};
 use crate::sound::Instrument;
 use crate::styles::{Line, Role, Traits};
-
-/// The shortest piece that may change key, in seconds.
-const ROOM_FOR_A_CHANGE: f32 = 12.0;
-
-/// A run of the clock's bars in one key.
-pub(super) struct Passage {
-    bars: Range<usize>,
-    pub chart: Chart,
-}
-
-fn next_key(key: Key, dice: &mut Dice) -> Key {
-    match dice.weighted(&[6.0, 1.2, 1.0, 1.0]) {
-        0 => key.transpose(dice.pick(&[1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 5, 6, 7, 7, 8, 9, 10, 11])),
-        1 => key.relative(),
-        2 => key.parallel(),
-        _ => key.parallel().transpose(dice.below(12) as i32),
-    }
-}
-
-pub(super) fn passages(
-    traits: &Traits,
-    clock: &Clock,
-    seconds: f32,
-    modulates: bool,
-    dice: &mut Dice,
-) -> Vec<Passage> {
-    let changes = if modulates && seconds >= ROOM_FOR_A_CHANGE {
-        1 + dice.below(1 + seconds as usize / 60)
-    } else {
-        0
-    };
-    let mut edges = vec![0];
-    for change in 1..=changes {
-        let time = seconds * (change as f32 + dice.between(-0.4, 0.4)) / (changes + 1) as f32;
-        edges.push(clock.bar_at(time) + 1);
-    }
-    edges.push(clock.bars);
-    edges.dedup();
-
-    let mode = if dice.chance(traits.minor) {
-        Mode::Minor
-    } else {
-        Mode::Major
-    };
-    let mut key = Key {
-        tonic: PitchClass::new(dice.below(12) as i32),
-        mode,
-    };
-    let mut round = form(mode, traits, dice);
-    let mut passages = Vec::new();
-    for edge in edges.windows(2) {
-        let bars = round
-            .iter()
-            .copied()
-            .cycle()
-            .take(edge[1] - edge[0] + 1)
-            .collect();
-        passages.push(Passage {
-            bars: edge[0]..edge[1],
-            chart: Chart {
-                key,
-                bars,
-                steps: clock.steps,
-            },
-        });
-        let before = key;
-        key = next_key(key, dice);
-        if key.mode != before.mode || dice.chance(0.4) {
-            round = form(key.mode, traits, dice);
-        }
-    }
-    passages
-}
 
 /// The notes of one role through all the passages, in seconds.
 pub(super) fn perform(

@@ -72,8 +72,19 @@ pub(crate) fn score(
     let seconds = settings
         .excerpt_seconds
         .map_or(whole, |seconds| seconds.min(whole));
-    let from = (dice.pick(&onsets) - seconds * f64::from(dice.between(0.1, 0.9)))
-        .clamp(0.0, whole - seconds);
+    let changes: Vec<f64> = segments
+        .windows(2)
+        .filter(|pair| pair[0].key != pair[1].key)
+        .map(|pair| pair[1].start)
+        .collect();
+    let (anchors, margin) = if settings.around_a_change && !changes.is_empty() {
+        (changes, 0.35)
+    } else {
+        (onsets, 0.1)
+    };
+    let anchor = dice.pick(&anchors);
+    let share_before = f64::from(dice.between(margin, 1.0 - margin));
+    let from = (anchor - seconds * share_before).clamp(0.0, whole - seconds);
     let semitones = settings
         .semitones
         .unwrap_or_else(|| dice.below(12) as i32 - 6);
