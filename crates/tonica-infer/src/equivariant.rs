@@ -10,8 +10,6 @@ use crate::{
     conv::{Activation, Edges, Options},
 };
 
-/// Major, minor, and whether there is a key at all.
-pub(crate) const HEADS: usize = 3;
 /// Residual branches and the head start small, which lets the network train without normalisation layers.
 const QUIET_START: f32 = 0.3;
 
@@ -45,6 +43,9 @@ pub struct EquivariantConfig {
     pub folded_channels: usize,
     /// Layers around the circle of pitch classes. Those that keep their input's shape are residual.
     pub pitch_classes: Vec<Layer>,
+    /// Whether it also tells, for each step, the log-odds that the key changes there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tells_changes: bool,
 }
 
 /// One convolution of a [`Layout`]. Its tensors are `NAME.weight` and `NAME.bias`.
@@ -75,8 +76,8 @@ pub struct Layout {
     pub fold: Convolution,
     /// Over time and the circle of pitch classes.
     pub pitch_classes: Vec<Convolution>,
-    /// Gives each pitch class a score as a major tonic, one as a minor tonic, and log-odds that there is a
-    /// key at all. Those are averaged over the pitch classes.
+    /// Gives each pitch class a score as a major tonic, one as a minor tonic, log-odds that there is a key
+    /// at all, and perhaps log-odds that the key changes. The log-odds are averaged over the pitch classes.
     pub head: Convolution,
 }
 
@@ -114,7 +115,7 @@ impl EquivariantConfig {
         // The head spans the whole circle, so it learns which position is C wherever the front end starts.
         let head = Convolution {
             name: "head".into(),
-            shape: [1, 12, channels, HEADS],
+            shape: [1, 12, channels, 3 + usize::from(self.tells_changes)],
             options: Options::new(1, Edges::Circular, Activation::Linear),
             residual: false,
             start_gain: QUIET_START,

@@ -10,14 +10,15 @@ use tonica_key::Key;
 use crate::{
     Architecture, Error, ModelFile, Prediction, Spec, check_frames,
     conv::{RowKernel, RowStream},
-    equivariant::{Convolution, HEADS},
+    equivariant::Convolution,
     error::check_bins,
     model_file::floats,
 };
 
 /// What a network gives for one step of time: the 24 key scores by [`Key::index`], before the temperature,
-/// and then the log-odds that there is a key.
-pub type StepOutput = [f32; Key::COUNT + 1];
+/// then the log-odds that there is a key, and those that the key changes. The last are 0 from a network that
+/// does not tell them.
+pub type StepOutput = [f32; Key::COUNT + 2];
 
 /// An `equivariant` network with its weights and front end, which runs without candle. Clones share the weights.
 #[derive(Clone)]
@@ -212,11 +213,13 @@ fn pass_on<'a>(
     for (kernel, layer) in kernels.iter().zip(layers) {
         row = layer.push(kernel, row)?;
     }
-    let mut output = [0.0; Key::COUNT + 1];
-    for (tonic, &[major, minor, tonal]) in row.as_chunks::<HEADS>().0.iter().enumerate() {
-        output[tonic] = major;
-        output[12 + tonic] = minor;
-        output[Key::COUNT] += tonal / 12.0;
+    let mut output = [0.0; Key::COUNT + 2];
+    for (tonic, heads) in row.chunks_exact(row.len() / 12).enumerate() {
+        output[tonic] = heads[0];
+        output[12 + tonic] = heads[1];
+        for (mean, log_odds) in output[Key::COUNT..].iter_mut().zip(&heads[2..]) {
+            *mean += log_odds / 12.0;
+        }
     }
     Some(output)
 }

@@ -54,8 +54,8 @@ pub(crate) fn reverberate(sound: &mut Array2<f32>, hop_seconds: f32, rng: &mut C
 
 /// A small loudspeaker or a telephone, which has no bass.
 pub(crate) fn cut_bass(sound: &mut Array2<f32>, axis: PitchAxis, rng: &mut ChaCha8Rng) {
-    // From 100 to 700 Hz.
-    let corner = rng.random_range(43.0..77.0);
+    // From 100 Hz, as a bookshelf loudspeaker, to 1,200 Hz, as a phone.
+    let corner = rng.random_range(43.0..86.0);
     slope(sound, axis, rng, |pitch| corner - pitch);
 }
 

@@ -41,7 +41,7 @@ pub(crate) fn calibrated(
 
     // Rooms and noise are part of what people bring. The detector would leave an interruption out.
     let surroundings = Surroundings {
-        blend: 0.0,
+        splice: 0.0,
         interruption: 0.0,
         ..sampler.surroundings
     };

@@ -144,13 +144,21 @@ impl Batches<'_> {
             .collect();
         // Clips that are cut by beats differ in length, and their padding has no steps to judge.
         let loss = if model.spec().judges_each_step() && self.stage.clip_beats.is_none() {
-            step_loss(&model.forward(&stack(model, &features)?)?, examples)?
+            step_loss(
+                &model.forward(&stack(model, &features)?)?,
+                examples,
+                self.stage,
+            )?
         } else {
             let targets: Vec<Target> = examples
                 .iter()
                 .map(LabelledFrames::overall_target)
                 .collect();
-            clip_loss(&forward(model, &features)?, &targets)?
+            clip_loss(
+                &forward(model, &features)?,
+                &targets,
+                self.stage.label_errors,
+            )?
         };
         let loss = (loss / self.stage.batch as f64)?;
         let store = loss.backward()?;

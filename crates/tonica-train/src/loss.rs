@@ -1,32 +1,43 @@
-//! Cross-entropies of the key, and of "is there a key" for models with that 25th output.
+//! Cross-entropies of the key and, for models that tell them, of "is there a key" and "does it change here".
 
 use candle_core::{D, Result, Tensor};
-use candle_nn::ops::log_softmax;
+use candle_nn::ops::{log_softmax, softmax};
 use tonica_key::Key;
 
-use crate::target::{LabelledFrames, Target};
+use crate::{
+    Stage,
+    target::{LabelledFrames, Target},
+};
+
+/// The columns of the log-odds that there is a key, and that it changes.
+const TONAL: usize = Key::COUNT;
+const CHANGE: usize = Key::COUNT + 1;
+/// A change is one step of an example, and would otherwise hardly count beside its key.
+const CHANGE_WEIGHT: f64 = 4.0;
 
 /// The loss, summed over a batch of clips' scores of shape `(batch, classes)`.
-pub(crate) fn clip_loss(scores: &Tensor, targets: &[Target]) -> Result<Tensor> {
-    let keys = key_loss(
-        scores,
-        targets.iter().flat_map(|target| target.keys).collect(),
-    )?;
+pub(crate) fn clip_loss(scores: &Tensor, targets: &[Target], label_errors: f64) -> Result<Tensor> {
+    let keys = key_loss(scores, key_chances(targets), label_errors)?;
     if scores.dim(1)? == Key::COUNT {
         return Ok(keys);
     }
-    keys + tonal_loss(scores, targets.iter().map(|target| target.tonal))?
+    keys + odds_loss(scores, TONAL, targets.iter().map(|target| target.tonal))?
 }
 
-/// The loss, summed over a batch of scores of shape `(batch, steps, 25)`.
+/// The loss, summed over a batch of scores of shape `(batch, steps, classes)`.
 ///
-/// Each step has to tell whether there is a key. The key is asked only of the mean of a span's steps, as
-/// the detector will take it, so that a step is free to say little about an ambiguous chord.
-pub(crate) fn step_loss(scores: &Tensor, examples: &[LabelledFrames]) -> Result<Tensor> {
-    let (batch, steps, _) = scores.dims3()?;
+/// Each step has to tell whether there is a key, and whether it changes. The key is asked partly of each step,
+/// which makes the steps follow a modulation, and partly of the mean of a span's steps, as the detector takes it.
+pub(crate) fn step_loss(
+    scores: &Tensor,
+    examples: &[LabelledFrames],
+    stage: &Stage,
+) -> Result<Tensor> {
+    let (batch, steps, classes) = scores.dims3()?;
     let mut averaging = Vec::new();
-    let mut wanted_keys = Vec::new();
-    let mut wanted_tonal = Vec::new();
+    let mut span_keys = Vec::new();
+    let mut step_targets: Vec<Target> = Vec::new();
+    let mut changes = vec![0.0; batch * steps];
     for (number, example) in examples.iter().enumerate() {
         let step_at = |frame: usize| (2 * frame * steps / example.values.nrows()).div_ceil(2);
         for span in &example.spans {
@@ -36,32 +47,55 @@ pub(crate) fn step_loss(scores: &Tensor, examples: &[LabelledFrames]) -> Result<
             let mut row = vec![0.0; batch * steps];
             row[first..end].fill(1.0 / count as f32);
             averaging.extend(row);
-            wanted_keys.extend(span.target.keys.map(|p| p * count as f32 / steps as f32));
-            wanted_tonal.extend(std::iter::repeat_n(span.target.tonal, count));
+            span_keys.extend(span.target.keys.map(|p| p * count as f32 / steps as f32));
+            step_targets.extend(std::iter::repeat_n(span.target, count));
+        }
+        for step in example.changes().map(step_at).filter(|&step| step < steps) {
+            changes[number * steps + step] = 1.0;
         }
     }
     let scores = scores.flatten_to(1)?;
     let averaging = Tensor::from_vec(averaging, ((), batch * steps), scores.device())?;
-    let keys = key_loss(&averaging.matmul(&scores)?, wanted_keys)?;
-    keys + (tonal_loss(&scores, wanted_tonal.into_iter())? / steps as f64)?
+    let of_spans = key_loss(&averaging.matmul(&scores)?, span_keys, stage.label_errors)?;
+    let of_steps = key_loss(&scores, key_chances(&step_targets), stage.label_errors)?;
+    let tonal = odds_loss(&scores, TONAL, step_targets.iter().map(|it| it.tonal))?;
+    let mut per_step = ((of_steps * stage.step_share)? + tonal)?;
+    if classes > CHANGE {
+        let change = odds_loss(&scores, CHANGE, changes.into_iter())?;
+        per_step = (per_step + (change * CHANGE_WEIGHT)?)?;
+    }
+    (of_spans * (1.0 - stage.step_share))? + (per_step / steps as f64)?
 }
 
-fn key_loss(scores: &Tensor, wanted: Vec<f32>) -> Result<Tensor> {
-    cross_entropy(&scores.narrow(1, 0, Key::COUNT)?, wanted)
+fn key_chances(targets: &[Target]) -> Vec<f32> {
+    targets.iter().flat_map(|target| target.keys).collect()
 }
 
-fn tonal_loss(scores: &Tensor, chances: impl Iterator<Item = f32>) -> Result<Tensor> {
+/// A label is taken to be any key at random with the chance `label_errors`. That bounds what one wrong label
+/// can cost, so the model is not bent to fit it.
+fn key_loss(scores: &Tensor, wanted: Vec<f32>, label_errors: f64) -> Result<Tensor> {
+    let keys = scores.narrow(1, 0, Key::COUNT)?;
+    if label_errors == 0.0 {
+        return cross_entropy(&log_softmax(&keys, D::Minus1)?, wanted);
+    }
+    let by_chance = label_errors / Key::COUNT as f64;
+    let labels = softmax(&keys, D::Minus1)?.affine(1.0 - label_errors, by_chance)?;
+    cross_entropy(&labels.log()?, wanted)
+}
+
+/// The loss of the log-odds in one `column` of the scores.
+fn odds_loss(scores: &Tensor, column: usize, chances: impl Iterator<Item = f32>) -> Result<Tensor> {
     // A softmax over the log-odds and zero is a sigmoid that cannot overflow, as candle's own loss does.
-    let odds_and_zero = scores.narrow(1, Key::COUNT, 1)?.pad_with_zeros(1, 0, 1)?;
+    let odds_and_zero = scores.narrow(1, column, 1)?.pad_with_zeros(1, 0, 1)?;
     cross_entropy(
-        &odds_and_zero,
+        &log_softmax(&odds_and_zero, D::Minus1)?,
         chances.flat_map(|chance| [chance, 1.0 - chance]).collect(),
     )
 }
 
-fn cross_entropy(scores: &Tensor, wanted: Vec<f32>) -> Result<Tensor> {
-    let wanted = Tensor::from_vec(wanted, scores.shape(), scores.device())?;
-    (log_softmax(scores, D::Minus1)? * wanted)?.sum_all()?.neg()
+fn cross_entropy(log_chances: &Tensor, wanted: Vec<f32>) -> Result<Tensor> {
+    let wanted = Tensor::from_vec(wanted, log_chances.shape(), log_chances.device())?;
+    (log_chances * wanted)?.sum_all()?.neg()
 }
 
 #[cfg(test)]
@@ -82,10 +116,41 @@ mod tests {
             step[0] = 23_f32.ln();
             step[24] = 3_f32.ln();
         }
-        let loss = step_loss(&Tensor::new(&[scores], &Device::Cpu)?, &[example])?;
+        let loss = step_loss(
+            &Tensor::new(&[scores], &Device::Cpu)?,
+            &[example],
+            &Stage::default(),
+        )?;
         let music = 2_f32.ln() + (4.0_f32 / 3.0).ln();
         let keyless = 24_f32.ln() + 2_f32.ln();
         assert!((loss.to_scalar::<f32>()? - (0.75 * music + 0.25 * keyless)).abs() < 1e-5);
+        Ok(())
+    }
+
+    #[test]
+    fn a_change_is_asked_of_the_step_where_the_new_key_begins() -> Result<()> {
+        let [old, new] = [0, 2].map(|index| Target::certain(Some(Key::ALL[index])));
+        let mut example = LabelledFrames::uniform(Array2::zeros((16, 1)), old);
+        example.relabel(8..16, new);
+        let loss_if_said_at = |step: usize| {
+            let mut scores = [[0.0_f32; 26]; 4];
+            scores[step][CHANGE] = 3_f32.ln();
+            let scores = Tensor::new(&[scores], &Device::Cpu)?;
+            step_loss(&scores, std::slice::from_ref(&example), &Stage::default())?
+                .to_scalar::<f32>()
+        };
+        // Odds of 3 to 1 cost ln 3 more where they are wrong. The weight of a change cancels the four steps.
+        assert!((loss_if_said_at(1)? - loss_if_said_at(2)? - 3_f32.ln()).abs() < 1e-5);
+        Ok(())
+    }
+
+    #[test]
+    fn a_wrong_label_costs_no_more_than_its_chance_of_being_an_error() -> Result<()> {
+        let mut scores = [0.0_f32; 24];
+        scores[5] = 50.0;
+        let scores = Tensor::new(&[scores], &Device::Cpu)?;
+        let loss = clip_loss(&scores, &[Target::certain(Some(Key::ALL[0]))], 0.24)?;
+        assert!((loss.to_scalar::<f32>()? - 100_f32.ln()).abs() < 1e-4);
         Ok(())
     }
 }

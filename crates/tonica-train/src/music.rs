@@ -38,6 +38,9 @@ pub struct Music {
     pub soundfonts: Vec<PathBuf>,
     /// The number of generated pieces.
     pub generated: usize,
+    /// The number of further generated pieces, which all change key.
+    #[serde(default)]
+    pub modulating: usize,
     /// The number of generated stems: loops, lone bass lines and unaccompanied songs.
     #[serde(default)]
     pub stems: usize,
@@ -58,6 +61,9 @@ pub struct MidiMusic {
     pub labels: PathBuf,
     /// The number of excerpts.
     pub excerpts: usize,
+    /// The number of further excerpts, each with a change of key in it.
+    #[serde(default)]
+    pub changes: usize,
     /// Pieces whose name holds any of these words are left out.
     #[serde(default)]
     pub exclude: Vec<String>,
@@ -65,8 +71,11 @@ pub struct MidiMusic {
 
 impl Music {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let excerpts = self.midi.iter().map(|corpus| corpus.excerpts);
-        let counts = excerpts.chain([self.generated, self.stems, self.keyless]);
+        let excerpts = self
+            .midi
+            .iter()
+            .flat_map(|corpus| [corpus.excerpts, corpus.changes]);
+        let counts = excerpts.chain([self.generated, self.modulating, self.stems, self.keyless]);
         check_range(
             "number of pieces",
             counts.map(|count| count as f64).sum(),
@@ -86,6 +95,8 @@ impl Music {
         let mut jobs: Vec<Job> = Job::generated(&pieces, self.seed)
             .take(self.generated)
             .collect();
+        let modulating = pieces.with_keyless_share(0.0)?.with_key_change_share(1.0)?;
+        jobs.extend(Job::numbered("modulating", &modulating, self.seed).take(self.modulating));
         jobs.extend(Job::numbered("stem", &stems, self.seed).take(self.stems));
         jobs.extend(self.excerpt_jobs(data)?);
         Ok(jobs)
@@ -124,6 +135,8 @@ impl Music {
             let excluded = |job: &Job| corpus.exclude.iter().any(|word| job.group.contains(word));
             pieces.retain(|job| splits[&job.group] != Some(Split::Test) && !excluded(job));
             excerpts.extend(Job::repeated(&pieces).take(corpus.excerpts));
+            let changing: Vec<Job> = pieces.iter().filter_map(Job::around_a_change).collect();
+            excerpts.extend(Job::repeated(&changing).take(corpus.changes));
         }
         Ok(excerpts)
     }

@@ -182,6 +182,8 @@ impl Recipe {
                 ("learning_rate", stage.learning_rate, 0.0, 1.0),
                 ("weight_decay", stage.weight_decay, 0.0, 1.0),
                 ("label_smoothing", stage.label_smoothing.into(), 0.0, 1.0),
+                ("step_share", stage.step_share, 0.0, 1.0),
+                ("label_errors", stage.label_errors, 0.0, 0.9),
                 ("averaging", stage.averaging, 0.0, 1.0),
                 (
                     "recorded_share",

@@ -109,6 +109,24 @@ impl Job {
         jobs.iter().cycle().enumerate().map(variant)
     }
 
+    /// The job for an excerpt round one of this MIDI piece's changes of key, if it has any.
+    pub(crate) fn around_a_change(&self) -> Option<Self> {
+        let mut job = self.clone();
+        let Material::Midi {
+            segments, settings, ..
+        } = &mut job.material
+        else {
+            return None;
+        };
+        *settings = settings.clone().around_a_change();
+        let changes = segments.windows(2).any(|pair| pair[0].key != pair[1].key);
+        // The inverted seed keeps its orchestrations apart from those of the plain excerpts.
+        changes.then_some(Self {
+            seed: !self.seed,
+            ..job
+        })
+    }
+
     /// The file that it plays, if any.
     pub(crate) fn midi_path(&self) -> Option<&Path> {
         match &self.material {

@@ -9,7 +9,6 @@ use tonica_models::FrontEnd;
 
 use crate::{
     Error, Surroundings,
-    acoustics::{add_sound, gain_to},
     item::Item,
     keyless::KeylessSound,
     target::{LabelledFrames, Span, Target},
@@ -29,6 +28,15 @@ pub(crate) enum Length {
     },
 }
 
+/// Where an example is cut from its clip.
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    /// The first frame to read.
+    start: usize,
+    /// The number of frames to make.
+    frames: usize,
+}
+
 pub(crate) struct Sampler<'a> {
     pub front_end: FrontEnd,
     pub axis: PitchAxis,
@@ -38,7 +46,7 @@ pub(crate) struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    /// Features from a random place in `item`. Another of the `pool` may be blended in.
+    /// Features from a random place in `item`. Another of the `pool` may be spliced in.
     pub fn music(
         &self,
         item: &Item,
@@ -47,9 +55,29 @@ impl Sampler<'_> {
         rng: &mut ChaCha8Rng,
     ) -> Result<LabelledFrames, Error> {
         let variation = self.augmentation.variation(rng);
-        let mut example = self.excerpt(item, length, variation, rng)?;
-        if rng.random_bool(self.surroundings.blend) {
-            self.blend(&mut example, pool, rng)?;
+        let place = self.place(item, length, variation.speed, rng);
+        let mut example = self.excerpt(item, place, variation)?;
+        if place.frames > 1 && rng.random_bool(self.surroundings.splice) {
+            let other_variation = self.augmentation.variation(rng);
+            let other = match pool.choose(rng).filter(|_| rng.random_bool(0.3)) {
+                Some(other) => {
+                    let length = Length::Frames(place.frames);
+                    let place = self.place(other, length, other_variation.speed, rng);
+                    self.excerpt(other, place, other_variation)?
+                }
+                None => {
+                    let semitones = other_variation.semitones;
+                    self.excerpt(
+                        item,
+                        place,
+                        Variation {
+                            semitones,
+                            ..variation
+                        },
+                    )?
+                }
+            };
+            example.go_on_as(&other, rng.random_range(1..place.frames));
         }
         self.finish(example, variation, rng)
     }
@@ -99,15 +127,13 @@ impl Sampler<'_> {
         Ok(example)
     }
 
-    /// Magnitudes of a random part of `item`, tuned, transposed and at another speed.
+    /// Magnitudes of a part of `item`, tuned, transposed and at another speed.
     fn excerpt(
         &self,
         item: &Item,
-        length: Length,
+        Place { start, frames }: Place,
         variation: Variation,
-        rng: &mut ChaCha8Rng,
     ) -> Result<LabelledFrames, Error> {
-        let (start, frames) = self.place(item, length, variation.speed, rng);
         let source = item
             .clip
             .read(start..start + (frames as f32 * variation.speed).ceil() as usize)?;
@@ -136,22 +162,13 @@ impl Sampler<'_> {
         Ok(LabelledFrames { values, spans })
     }
 
-    /// The first frame to read, and the number of frames to make.
-    fn place(
-        &self,
-        item: &Item,
-        length: Length,
-        speed: f32,
-        rng: &mut ChaCha8Rng,
-    ) -> (usize, usize) {
+    fn place(&self, item: &Item, length: Length, speed: f32, rng: &mut ChaCha8Rng) -> Place {
         match length {
-            Length::Frames(frames) if rng.random_bool(OPENING_CHANCE) => (0, frames),
+            Length::Frames(frames) if rng.random_bool(OPENING_CHANCE) => Place { start: 0, frames },
             Length::Frames(frames) => {
                 let needed = (frames as f32 * speed).ceil() as usize;
-                (
-                    rng.random_range(0..=item.clip.frames().saturating_sub(needed)),
-                    frames,
-                )
+                let start = rng.random_range(0..=item.clip.frames().saturating_sub(needed));
+                Place { start, frames }
             }
             Length::Beats {
                 beats,
@@ -170,57 +187,12 @@ impl Sampler<'_> {
                     .unwrap_or(0.0..duration);
                 let start = ((clip.start / hop) as usize).min(item.clip.frames() - 1);
                 let frames = ((clip.end - clip.start) / hop / f64::from(speed)) as usize;
-                (start, frames.max(1))
+                Place {
+                    start,
+                    frames: frames.max(1),
+                }
             }
         }
-    }
-
-    /// Adds another piece of the same mode, moved to the example's key, if one is soon found.
-    fn blend(
-        &self,
-        example: &mut LabelledFrames,
-        pool: &[Item],
-        rng: &mut ChaCha8Rng,
-    ) -> Result<(), Error> {
-        let [Span { target, .. }] = example.spans[..] else {
-            return Ok(());
-        };
-        let Some(key) = target.key() else {
-            return Ok(());
-        };
-        let in_same_mode = |item: &Item| {
-            item.target
-                .key()
-                .filter(|other| other.mode == key.mode && item.segments.len() <= 1)
-        };
-        let mut candidates = (0..8).filter_map(|_| pool.choose(rng));
-        let Some((other, other_key)) =
-            candidates.find_map(|item| Some((item, in_same_mode(item)?)))
-        else {
-            return Ok(());
-        };
-
-        let interval = key.tonic.index() as i32 - other_key.tonic.index() as i32;
-        let nearest = (interval + 6).rem_euclid(12) - 6;
-        let variation = Variation {
-            semitones: nearest - other.semitones,
-            ..self.augmentation.variation(rng)
-        };
-        let added = self
-            .excerpt(
-                other,
-                Length::Frames(example.values.nrows()),
-                variation,
-                rng,
-            )?
-            .values;
-        let gain = gain_to(
-            added.view(),
-            rng.random_range(-12.0..0.0),
-            example.values.view(),
-        );
-        add_sound(example.values.view_mut(), added.view(), gain);
-        Ok(())
     }
 
     /// Neighbouring keyless clips one after another, at a random pitch.

@@ -31,6 +31,10 @@ pub struct Stage {
     pub weight_decay: f64,
     /// The share of each label that is spread over all keys.
     pub label_smoothing: f32,
+    /// The share of the key loss that is on each step alone, and not on the mean of the steps in one key.
+    pub step_share: f64,
+    /// The chance that a label is simply wrong. An answer that is far from its label costs no more than that allows.
+    pub label_errors: f64,
     /// The stage's result is a moving average of the weights, over about this share of its steps.
     pub averaging: f64,
     /// Ends on the weights with the lowest validation loss, even the first, and not on the last.
@@ -61,6 +65,8 @@ impl Default for Stage {
             schedule: Schedule::OneCycle,
             weight_decay: 0.05,
             label_smoothing: 0.02,
+            step_share: 0.0,
+            label_errors: 0.0,
             averaging: 0.1,
             keep_best: true,
             keyless_share: 0.1,

@@ -19,8 +19,8 @@ use crate::{
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Surroundings {
-    /// Another piece, moved to the same key, plays at the same time.
-    pub blend: f64,
+    /// From some point on, it is transposed, or another piece takes over as in a mix.
+    pub splice: f64,
     /// It comes from a small loudspeaker across a noisy room.
     pub room: f64,
     /// It echoes, as in a hall.
@@ -42,7 +42,7 @@ pub(crate) type DrawKeyless<'a> =
 impl Surroundings {
     pub(crate) fn chances(&self) -> [(&'static str, f64); 7] {
         [
-            ("blend", self.blend),
+            ("splice", self.splice),
             ("room", self.room),
             ("hall", self.hall),
             ("bass_only", self.bass_only),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis, Slice};
 use tonica_key::{Key, scores};
 
 /// The right answer for a stretch of sound.
@@ -106,6 +106,24 @@ impl LabelledFrames {
         spans.retain(|span| !span.frames.is_empty());
         spans.sort_by_key(|span| span.frames.start);
         self.spans = spans;
+    }
+
+    /// From the frame `first` on, takes the values and targets of `other`, which is as long.
+    pub fn go_on_as(&mut self, other: &Self, first: usize) {
+        let rest = Slice::from(first..);
+        self.values
+            .slice_axis_mut(Axis(0), rest)
+            .assign(&other.values.slice_axis(Axis(0), rest));
+        for span in other.spans.iter().filter(|span| span.frames.end > first) {
+            self.relabel(span.frames.start.max(first)..span.frames.end, span.target);
+        }
+    }
+
+    /// The frames at which one key follows another.
+    pub fn changes(&self) -> impl Iterator<Item = usize> {
+        self.spans.windows(2).filter_map(|pair| {
+            (pair[0].target.key()? != pair[1].target.key()?).then_some(pair[1].frames.start)
+        })
     }
 
     /// One answer for all the frames: each key by the time that it holds.

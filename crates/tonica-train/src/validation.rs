@@ -40,7 +40,7 @@ pub(crate) fn measure(model: &Model, items: &[Item]) -> Result<(f32, f32), Error
     let score = 100.0 * points.sum::<f64>() as f32;
     let targets: Vec<_> = items.iter().map(|item| item.target).collect();
     Ok((
-        clip_loss(&scores, &targets)?.to_scalar::<f32>()? / items.len() as f32,
+        clip_loss(&scores, &targets, 0.0)?.to_scalar::<f32>()? / items.len() as f32,
         score / items.len() as f32,
     ))
 }

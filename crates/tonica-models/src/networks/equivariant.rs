@@ -2,7 +2,6 @@
 
 use candle_core::{D, Result, Tensor};
 use tonica_infer::{Convolution, Layout};
-use tonica_key::Key;
 
 use super::Network;
 use crate::{Error, conv::Conv, weights::WeightSource};
@@ -78,15 +77,9 @@ impl Network for Equivariant {
             .reshape((batch, steps, 12, ()))?;
         let pitch_classes = through(&self.pitch_classes, folded)?;
 
-        let heads = self
-            .head
-            .forward(&pitch_classes)?
-            .transpose(2, 3)?
-            .flatten_from(2)?;
-        let keys = heads.narrow(D::Minus1, 0, Key::COUNT)?;
-        let tonal = heads
-            .narrow(D::Minus1, Key::COUNT, 12)?
-            .mean_keepdim(D::Minus1)?;
-        Tensor::cat(&[keys, tonal], D::Minus1)
+        let heads = self.head.forward(&pitch_classes)?.transpose(2, 3)?;
+        let keys = heads.narrow(2, 0, 2)?.flatten_from(2)?;
+        let log_odds = heads.narrow(2, 2, heads.dim(2)? - 2)?.mean(D::Minus1)?;
+        Tensor::cat(&[keys, log_odds], D::Minus1)
     }
 }

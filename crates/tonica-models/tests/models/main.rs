@@ -19,6 +19,7 @@ fn small_model(seed: u64) -> Model {
         ahead: None,
     };
     let config = EquivariantConfig {
+        tells_changes: false,
         notes: vec![layer(3, 3, 4, 2), layer(1, 3, 3, 1)],
         folded_channels: 5,
         pitch_classes: vec![layer(4, 1, 4, 2), layer(1, 12, 4, 1), layer(3, 1, 4, 1)],

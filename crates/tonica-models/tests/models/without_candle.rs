@@ -25,6 +25,7 @@ fn random_layers(rng: &mut ChaCha8Rng, channels: usize) -> Vec<Layer> {
 
 fn random_model(rng: &mut ChaCha8Rng) -> Model {
     let config = EquivariantConfig {
+        tells_changes: true,
         notes: random_layers(rng, 3),
         folded_channels: 5,
         pitch_classes: random_layers(rng, 5),
