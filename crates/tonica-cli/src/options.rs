@@ -14,7 +14,7 @@ use clap::{
 use tonica::{
     Detector,
     audio::TimeRange,
-    detect::Locator,
+    detect::{Detail, Locator},
     library::Method,
     models::{Builtin, Model, candle},
 };
@@ -137,6 +137,10 @@ pub struct Changes {
     /// Follow the key over time
     #[arg(id = "changes", long)]
     pub wanted: bool,
+    /// normal gives what a listener calls a key change, and fine the local keys of a harmonic analysis
+    #[arg(long, default_value = "normal", value_parser = one_of(Detail::ALL, Detail::name))]
+    #[arg(ignore_case = true, requires = "changes", conflicts_with = "locator")]
+    detail: Detail,
     /// Place the changes by a key for each clip and a sliding window, as in the slides of Wang et al.
     #[arg(long, requires = "changes")]
     locator: bool,
@@ -151,6 +155,9 @@ pub struct Changes {
 impl Changes {
     /// Adds the options that change the answers.
     pub fn describe(&self, method: Method) -> Method {
+        if self.detail != Detail::Normal {
+            return method.with_option("detail", self.detail.name());
+        }
         if !self.locator {
             return method;
         }
@@ -164,7 +171,7 @@ impl Changes {
         Ok(if self.locator {
             detector.locating(locator)
         } else {
-            detector
+            detector.with_detail(self.detail)
         })
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     model::KeyModel,
     profile::Profile,
     stream::{Stream, StreamOptions},
+    timeline::Detail,
     verdict::Calibration,
 };
 
@@ -142,10 +143,25 @@ impl Detector {
         self
     }
 
+    /// Sets how closely [`Estimate::segments`] and live sections follow the key. The key of the whole stays
+    /// the same.
+    #[must_use]
+    pub fn with_detail(mut self, detail: Detail) -> Self {
+        self.options.detail = detail;
+        self
+    }
+
     /// Fills [`Estimate::steps`].
     #[must_use]
     pub fn keeping_steps(mut self) -> Self {
         self.options.keeps_steps = true;
+        self
+    }
+
+    /// Fills [`Estimate::chroma`].
+    #[must_use]
+    pub fn keeping_chroma(mut self) -> Self {
+        self.options.keeps_chroma = true;
         self
     }
 
@@ -184,6 +200,12 @@ impl Detector {
     /// As [`Self::live`], for audio with this many interleaved channels. It fails as
     /// [`Self::stream_interleaved`] does.
     pub fn live_interleaved(&self, sample_rate: u32, channels: usize) -> Result<Live, Error> {
-        Live::new(&self.model, self.calibration, sample_rate, channels)
+        Live::new(
+            &self.model,
+            self.calibration,
+            self.options.detail,
+            sample_rate,
+            channels,
+        )
     }
 }

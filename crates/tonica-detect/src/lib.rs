@@ -28,7 +28,7 @@ mod verdict;
 
 pub use detector::Detector;
 pub use error::Error;
-pub use estimate::Estimate;
+pub use estimate::{ChromaFrame, Estimate};
 #[cfg(feature = "decoders")]
 pub use files::Progress;
 pub use live::Live;
@@ -38,4 +38,5 @@ pub use profile::{Profile, ProfileFitter, Registers};
 pub use section::Section;
 pub use step::Step;
 pub use stream::Stream;
+pub use timeline::Detail;
 pub use verdict::NoKey;

@@ -4,9 +4,9 @@ use crate::{
     extractor::Clock,
     input::Input,
     pipeline::{Lookahead, Pipeline, Receiver},
-    section::Section,
+    section::{Run, Section},
     step::Step,
-    timeline::KeyDecoder,
+    timeline::{Detail, KeyDecoder},
     verdict::{Calibration, has_key},
 };
 
@@ -39,58 +39,54 @@ pub struct Live {
 #[derive(Debug)]
 struct Follower {
     calibration: Calibration,
+    detail: Detail,
     decoder: KeyDecoder,
-    /// Where the first section begins. Until a key has been heard, there is none and nothing is decoded.
+    /// The latest run. Until a key has been heard, there is none and nothing is decoded.
+    current: Option<Run>,
+    finished: Vec<Run>,
+    /// Where the first of all the runs begins. It can be revised until a run has finished.
     first_start: Option<f64>,
-    /// The section that is sounding, without its end.
-    current: Option<Section>,
-    finished: Vec<Section>,
+    has_finished_a_run: bool,
 }
 
 impl Receiver for Follower {
     fn step(&mut self, step: Step) {
         self.decoder.push(step);
-        if self.first_start.is_none() {
+        if self.current.is_none() {
             // Settling steps from before the music would fix a key that nothing spoke for.
             self.decoder.drop_beyond(LEAD_IN_SECONDS);
-            let steps = self.decoder.open_steps();
-            if !has_key(steps) {
+            if !has_key(self.decoder.open_steps()) {
                 return;
             }
-            self.first_start = Some(steps[0].start);
         }
-        self.decoder.decode();
-        if let Some((run, end)) = self.decoder.settle_beyond(LAG_SECONDS) {
-            self.finished
-                .push(run.section(run.start..end, &self.calibration));
+        self.decoder.decode(self.detail);
+        if !self.has_finished_a_run {
+            self.first_start = None;
         }
-        let mut last = None;
-        self.decoder.for_each_run(|run| last = Some(run));
-        self.current = last.map(|run| run.section(run.start..run.start, &self.calibration));
+        self.decoder.for_each_run(|run| {
+            self.first_start.get_or_insert(run.start);
+            self.current = Some(run);
+        });
+        if let Some(run) = self.decoder.settle_beyond(LAG_SECONDS) {
+            self.finished.push(run);
+            self.has_finished_a_run = true;
+        }
     }
 }
 
 impl Follower {
-    /// A section with its times on the caller's clock. The first one begins at 0, whatever came before it.
-    fn on_clock(&self, section: Section, clock: Clock) -> Section {
-        let is_first = Some(section.start) == self.first_start;
-        Section {
-            start: if is_first {
-                0.0
-            } else {
-                clock.time(section.start)
-            },
-            end: clock.time(section.end),
-            ..section
+    fn section(&self, run: &Run, clock: Clock) -> Section {
+        let section = run.section(clock, &self.calibration);
+        if Some(run.start) == self.first_start {
+            section.reaching_back(0.0)
+        } else {
+            section
         }
     }
 
     fn take_finished(&mut self, clock: Clock) -> Vec<Section> {
-        let sections = self
-            .finished
-            .iter()
-            .map(|&section| self.on_clock(section, clock))
-            .collect();
+        let section = |run| self.section(run, clock);
+        let sections = self.finished.iter().map(section).collect();
         self.finished.clear();
         sections
     }
@@ -100,13 +96,16 @@ impl Live {
     pub(crate) fn new(
         model: &CheckedModel,
         calibration: Calibration,
+        detail: Detail,
         sample_rate: u32,
         channels: usize,
     ) -> Result<Self, Error> {
         let pipeline = Pipeline::new(model, Lookahead::Short, sample_rate)?;
         let follower = Follower {
             calibration,
-            decoder: KeyDecoder::new(calibration, LAG_SECONDS),
+            detail,
+            decoder: KeyDecoder::new(calibration, model.windows.judges_each_step(), LAG_SECONDS),
+            has_finished_a_run: false,
             first_start: None,
             current: None,
             finished: Vec::with_capacity(RESERVED_SECTIONS),
@@ -140,11 +139,11 @@ impl Live {
             .follower
             .current
             .filter(|_| self.pipeline.passes_gate())?;
-        let up_to_now = Section {
+        let up_to_now = Run {
             end: self.pipeline.sounding(),
             ..current
         };
-        Some(self.follower.on_clock(up_to_now, self.pipeline.clock()))
+        Some(self.follower.section(&up_to_now, self.pipeline.clock()))
     }
 
     /// The sections that have ended since the last call. It allocates only if there are any.
@@ -165,15 +164,12 @@ impl Live {
         let clock = pipeline.clock();
         let sounding = pipeline.sounding();
         let passes_gate = pipeline.finish(&mut follower)?;
-        if !passes_gate || follower.first_start.is_none() {
+        if !passes_gate || follower.current.is_none() {
             return Ok(Vec::new());
         }
-        let runs = follower.decoder.runs();
-        let ends = runs.iter().skip(1).map(|next| next.start).chain([sounding]);
-        for (run, end) in runs.iter().zip(ends) {
-            follower
-                .finished
-                .push(run.section(run.start..end, &follower.calibration));
+        follower.finished.extend(follower.decoder.runs());
+        if let Some(last) = follower.finished.last_mut() {
+            *last = last.reaching(sounding);
         }
         Ok(follower.take_finished(clock))
     }

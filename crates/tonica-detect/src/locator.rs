@@ -58,22 +58,34 @@ impl Locator {
         let mut previous = 0.0..0.0;
         let fallback_seconds = self.beats as f64 * FALLBACK_BEAT_SECONDS;
         for range in beats.clips(self.beats, seconds, fallback_seconds) {
-            // A clip without a key belongs to the one before it.
             let Some(ClipScores {
                 scores,
                 tonal: TONAL..,
+                tuning_cents,
             }) = scorer.score(&range)?
             else {
                 continue;
             };
             let length = range.end - range.start;
             let mut clip = Run::new(range.start, best(&scores));
-            clip.mean.add(&scores, length);
+            clip.end = range.end;
+            clip.mean.add_tuned(&scores, tuning_cents, length);
+            if let Some(before) = located.clips.last_mut() {
+                *before = before.reaching(clip.start);
+            }
             located.clips.push(clip);
-            match located.runs.last_mut() {
-                Some(run) if run.key == clip.key => run.mean.add(&scores, length),
+            match located
+                .runs
+                .last_mut()
+                .filter(|run| !run.leaves_gap_before(clip.start))
+            {
+                Some(run) if run.key == clip.key => {
+                    run.end = clip.end;
+                    run.mean.add_tuned(&scores, tuning_cents, length);
+                }
                 Some(run) => {
                     let start = self.change(scorer, [&previous, &range], [run.key, clip.key])?;
+                    run.end = start;
                     located.runs.push(Run { start, ..clip });
                 }
                 None => located.runs.push(clip),
@@ -124,6 +136,7 @@ pub(crate) struct ClipScorer<'a> {
 struct ClipScores {
     scores: KeyScores,
     tonal: f32,
+    tuning_cents: f32,
 }
 
 impl ClipScorer<'_> {
@@ -149,6 +162,7 @@ impl ClipScorer<'_> {
         Ok(Some(ClipScores {
             scores: Mean::of(&scores.steps).scores(),
             tonal: tonal.min(most_tonal),
+            tuning_cents: step.tuning_cents,
         }))
     }
 }

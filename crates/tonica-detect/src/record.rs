@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use tonica_key::{Key, Notation};
 
-use crate::{estimate::Estimate, section::Section, verdict::NoKey};
+use crate::{
+    estimate::Estimate,
+    section::{Section, share_in},
+    step::Step,
+    verdict::NoKey,
+};
 
 /// An [`Estimate`] with its keys named in one notation and its numbers rounded, from [`Estimate::record`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,6 +36,9 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(serialize_with = "write_map", deserialize_with = "read_map")]
     pub probabilities: Vec<(String, f64)>,
+    /// What the model heard moment by moment, if the detector [kept that](crate::Detector::keeping_steps).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepRecord>,
     /// Damage that the decoder read past, in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -50,6 +58,9 @@ pub struct KeyDetails {
     pub runner_up: Option<String>,
     /// How far the music lies from A = 440 Hz.
     pub tuning_cents: f64,
+    /// The share of the music that is in the key, from 0 to 1. Records of version 0.1.0 do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key_share: Option<f64>,
 }
 
 /// A [`Section`] in a [`Record`].
@@ -64,6 +75,24 @@ pub struct SectionRecord {
     pub key: String,
     /// The probability of that key over this stretch, from 0 to 1.
     pub confidence: f64,
+    /// How far its music lies from A = 440 Hz.
+    #[serde(default)]
+    pub tuning_cents: f64,
+}
+
+/// A [`Step`] in a [`Record`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StepRecord {
+    /// Where it begins, in seconds.
+    pub start: f64,
+    /// Where it ends, in seconds.
+    pub end: f64,
+    /// The chance that there is a key in it at all.
+    pub tonal: f64,
+    /// The name and probability of each key, stored as a map.
+    #[serde(serialize_with = "write_map", deserialize_with = "read_map")]
+    pub probabilities: Vec<(String, f64)>,
 }
 
 /// A number with at most so many decimal places. Adding zero turns -0 into 0.
@@ -80,15 +109,32 @@ impl Section {
             end: rounded(self.end, 3),
             key: self.key.name(notation),
             confidence: rounded(self.confidence, 3),
+            tuning_cents: rounded(self.tuning_cents, 1),
         }
     }
+}
+
+impl Step {
+    /// The form in which an estimate stores it.
+    pub fn record(&self, notation: Notation) -> StepRecord {
+        StepRecord {
+            start: rounded(self.start, 3),
+            end: rounded(self.end(), 3),
+            tonal: rounded(self.tonal, 3),
+            probabilities: named(&self.probabilities(), notation),
+        }
+    }
+}
+
+fn named(probabilities: &[f32; Key::COUNT], notation: Notation) -> Vec<(String, f64)> {
+    let entry = |key: Key| (key.name(notation), rounded(probabilities[key.index()], 6));
+    Key::ALL.map(entry).into()
 }
 
 impl Estimate {
     /// The form in which it is stored, with its segments and probabilities.
     pub fn record(&self, notation: Notation) -> Record {
         let name = |key: Key| key.name(notation);
-        let probability = |key: Key| (name(key), rounded(self.probabilities[key.index()], 6));
         Record {
             key: self.key.map(name),
             details: self.key.map(|key| KeyDetails {
@@ -97,6 +143,7 @@ impl Estimate {
                 confidence: rounded(self.confidence, 3),
                 runner_up: self.runner_up.map(name),
                 tuning_cents: rounded(self.tuning_cents, 1),
+                key_share: Some(rounded(self.key_share, 3)),
             }),
             reason: self.reason,
             start: (self.start > 0.0).then(|| rounded(self.start, 3)),
@@ -107,7 +154,12 @@ impl Estimate {
                     .map(|section| section.record(notation))
                     .collect(),
             ),
-            probabilities: Key::ALL.map(probability).into(),
+            probabilities: named(&self.probabilities, notation),
+            steps: self
+                .steps
+                .iter()
+                .map(|step| step.record(notation))
+                .collect(),
             warnings: self.warnings.iter().map(ToString::to_string).collect(),
         }
     }
@@ -120,8 +172,8 @@ impl Serialize for Estimate {
     }
 }
 
-/// Reads a record that has all 24 probabilities. Warnings are stored only as words, and clips and steps not
-/// at all, so those stay empty.
+/// Reads a record that has all 24 probabilities. Warnings, clips, steps and chroma are not stored whole,
+/// so those stay empty.
 impl<'de> Deserialize<'de> for Estimate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let record = Record::deserialize(deserializer)?;
@@ -140,6 +192,7 @@ impl<'de> Deserialize<'de> for Estimate {
                 end: section.end,
                 key: parse(&section.key)?,
                 confidence: section.confidence as f32,
+                tuning_cents: section.tuning_cents as f32,
             });
         }
         let details = record.details.as_ref();
@@ -149,8 +202,14 @@ impl<'de> Deserialize<'de> for Estimate {
             ));
         }
         let runner_up = details.and_then(|details| details.runner_up.as_deref());
+        let key = record.key.as_deref().map(parse).transpose()?;
+        let key_share = match details.and_then(|details| details.key_share) {
+            Some(share) => share as f32,
+            None => key.map_or(0.0, |key| share_in(key, &segments)),
+        };
         Ok(Self {
-            key: record.key.as_deref().map(parse).transpose()?,
+            key,
+            key_share,
             reason: record.reason,
             confidence: details.map_or(0.0, |details| details.confidence as f32),
             runner_up: runner_up.map(parse).transpose()?,
@@ -161,6 +220,7 @@ impl<'de> Deserialize<'de> for Estimate {
             segments,
             clips: Vec::new(),
             steps: Vec::new(),
+            chroma: Vec::new(),
             warnings: Vec::new(),
         })
     }

@@ -1,11 +1,9 @@
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 use tonica_key::{Key, Segment};
 
 use crate::{extractor::Clock, mean::Mean, verdict::Calibration};
 
-/// A stretch that was heard in one key: a [`Segment`] with a confidence.
+/// A stretch that was heard in one key: a [`Segment`] with a confidence and a tuning.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Section {
@@ -17,6 +15,9 @@ pub struct Section {
     pub key: Key,
     /// The probability of that key over this stretch, from 0 to 1.
     pub confidence: f32,
+    /// How far its music lies from A = 440 Hz, in cents.
+    #[serde(default)]
+    pub tuning_cents: f32,
 }
 
 impl From<Section> for Segment {
@@ -29,11 +30,16 @@ impl From<Section> for Segment {
     }
 }
 
-/// A section whose end is not known yet.
+/// Music that stops for this long leaves a gap between two sections. It is longer than the pause between two
+/// tracks, or a drum break of a few bars.
+pub(crate) const GAP_SECONDS: f64 = 15.0;
+
+/// A section as it builds up. Its times are in seconds from the first sound.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Run {
-    /// In seconds from the first sound.
     pub start: f64,
+    /// Where its music has last been heard.
+    pub end: f64,
     pub key: Key,
     pub mean: Mean,
 }
@@ -42,36 +48,53 @@ impl Run {
     pub fn new(start: f64, key: Key) -> Self {
         Self {
             start,
+            end: start,
             key,
             mean: Mean::default(),
         }
     }
 
-    pub fn section(&self, seconds: Range<f64>, calibration: &Calibration) -> Section {
+    pub fn leaves_gap_before(&self, time: f64) -> bool {
+        time - self.end >= GAP_SECONDS
+    }
+
+    /// The run, made to last until `time` unless that would cover a gap.
+    pub fn reaching(self, time: f64) -> Self {
+        let end = if self.leaves_gap_before(time) {
+            self.end
+        } else {
+            time
+        };
+        Self { end, ..self }
+    }
+
+    /// With its times on the caller's clock.
+    pub fn section(&self, clock: Clock, calibration: &Calibration) -> Section {
         Section {
-            start: seconds.start,
-            end: seconds.end,
+            start: clock.time(self.start),
+            end: clock.time(self.end),
             key: self.key,
             confidence: calibration.section_confidence(&self.mean, self.key),
+            tuning_cents: self.mean.tuning_cents(),
         }
     }
 }
 
-/// Sections that follow each other without a gap, and fill these `seconds` of the clock.
-pub(crate) fn sections(
-    runs: &[Run],
-    seconds: Range<f64>,
-    clock: Clock,
-    calibration: &Calibration,
-) -> Vec<Section> {
-    let mut sections = Vec::with_capacity(runs.len());
-    let mut start = seconds.start;
-    for (index, run) in runs.iter().enumerate() {
-        let end = runs
-            .get(index + 1)
-            .map_or(seconds.end, |next| clock.time(next.start));
-        sections.push(run.section(start..end, calibration));
-        start = end;
+impl Section {
+    /// The first section, made to begin with the audio at `start` unless that would cover a gap.
+    pub(crate) fn reaching_back(self, start: f64) -> Self {
+        if self.start - start < GAP_SECONDS {
+            Self { start, ..self }
+        } else {
+            self
+        }
     }
-    sections
+}
+
+/// The share of the sections' time that is in `key`.
+pub(crate) fn share_in(key: Key, sections: &[Section]) -> f32 {
+    let seconds = |section: &Section| section.end - section.start;
+    let all: f64 = sections.iter().map(seconds).sum();
+    let in_key = sections.iter().filter(|section| section.key == key);
+    (in_key.map(seconds).sum::<f64>() / all.max(f64::MIN_POSITIVE)) as f32
 }

@@ -17,15 +17,26 @@ pub struct Step {
     pub scores: [f32; Key::COUNT],
     /// The tuning that its scores are for, in cents from A = 440 Hz. Near a quarter tone, it can lie beyond 50.
     pub tuning_cents: f32,
+    /// The log-odds that the key changes where it begins, or 0 from a model that does not tell them.
+    pub change: f32,
     /// The tuning that its own frames vote for, if they have peaks.
     pub(crate) voted_cents: Option<f32>,
     /// The amplitude of the sound around it.
     pub(crate) level: f32,
-    /// `tonal` as the model gave it, whatever the level.
-    pub(crate) unfaded_tonal: f32,
+    /// `tonal` as the model gave it, whatever the level and the sound around it.
+    pub(crate) own_tonal: f32,
 }
 
 impl Step {
+    /// The probability of each key in this step alone, by [`Key::index`], given that it has one.
+    pub fn probabilities(&self) -> [f32; Key::COUNT] {
+        scores::softmax(&self.scores, 1.0)
+    }
+
+    pub(crate) fn end(&self) -> f64 {
+        self.start + f64::from(self.seconds)
+    }
+
     /// Gives the scores for a tuning that is `semitones` lower, which names the same sound that much higher.
     pub(crate) fn transpose(&mut self, semitones: i32) {
         self.scores = scores::transposed(&self.scores, semitones);
@@ -47,9 +58,10 @@ pub(crate) fn test_steps(parts: &[(usize, &str, f32)]) -> Vec<Step> {
                 tonal: 1.0,
                 scores,
                 tuning_cents: 0.0,
+                change: 0.0,
                 voted_cents: None,
                 level: 1.0,
-                unfaded_tonal: 1.0,
+                own_tonal: 1.0,
             });
         }
     }

@@ -1,24 +1,28 @@
-use tonica_dsp::BeatTracker;
+use tonica_dsp::{BeatTracker, PitchAxis, frame_chroma};
+use tonica_key::Key;
 
 use crate::{
     checked_model::CheckedModel,
     error::Error,
-    estimate::Estimate,
+    estimate::{ChromaFrame, Estimate},
     frames::{FrameInfo, Frames},
     input::Input,
     locator::{ClipScorer, Locator},
+    mean::Mean,
     pipeline::{Lookahead, Pipeline, Receiver, fade_beside_loudest},
-    section::sections,
+    section::{Run, Section, share_in},
     step::Step,
-    timeline::{KeyDecoder, settle_tuning},
-    verdict::{Calibration, NoKey, require_support, why_no_key},
+    timeline::{Detail, KeyDecoder},
+    verdict::{Calibration, NoKey, add_step, why_no_key},
 };
 
 /// What an estimate is to hold.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct StreamOptions {
     pub locator: Option<Locator>,
+    pub detail: Detail,
     pub keeps_steps: bool,
+    pub keeps_chroma: bool,
 }
 
 /// A detection in progress, from [`Detector::stream`](crate::Detector::stream). It borrows nothing, and can
@@ -30,7 +34,7 @@ pub(crate) struct StreamOptions {
 pub struct Stream {
     model: CheckedModel,
     calibration: Calibration,
-    keeps_steps: bool,
+    options: StreamOptions,
     input: Input,
     pipeline: Pipeline,
     kept: Kept,
@@ -41,6 +45,8 @@ pub struct Stream {
 struct Kept {
     decoder: KeyDecoder,
     for_locator: Option<LocatorInput>,
+    /// The axis of the frames and their chroma, if that is wanted.
+    chroma: Option<(PitchAxis, Vec<ChromaFrame>)>,
 }
 
 #[derive(Debug)]
@@ -66,6 +72,12 @@ impl Receiver for Kept {
         if let Some(input) = &mut self.for_locator {
             input.frames.push(info, bins);
         }
+        if let Some((axis, frames)) = &mut self.chroma {
+            frames.push(ChromaFrame {
+                time: info.time,
+                classes: frame_chroma(bins.iter().copied(), *axis, info.tuning_cents),
+            });
+        }
     }
 }
 
@@ -86,12 +98,13 @@ impl Stream {
         Ok(Self {
             model: model.clone(),
             calibration,
-            keeps_steps: options.keeps_steps,
+            options,
             input: Input::new(sample_rate, channels)?,
             pipeline,
             kept: Kept {
-                decoder: KeyDecoder::new(calibration, 0.0),
+                decoder: KeyDecoder::new(calibration, model.windows.judges_each_step(), 0.0),
                 for_locator,
+                chroma: options.keeps_chroma.then(|| (model.axis, Vec::new())),
             },
         })
     }
@@ -132,14 +145,13 @@ impl Stream {
         let Kept {
             mut decoder,
             for_locator,
+            chroma,
         } = self.kept;
-        if self.model.windows.judges_each_step() {
-            require_support(decoder.open_steps_mut());
-        } else {
+        if !self.model.windows.judges_each_step() {
             fade_beside_loudest(decoder.open_steps_mut());
         }
-        let tuning_cents = settle_tuning(decoder.open_steps_mut());
-        decoder.decode();
+        decoder.decode(Detail::Normal);
+        decoder.settle_tunings();
         let steps = decoder.open_steps();
 
         let calibration = self.calibration;
@@ -148,7 +160,7 @@ impl Stream {
         let mut estimate = Estimate::new(&calibration.verdict(steps, decoder.open_path()), reason);
         estimate.start = start;
         estimate.duration = duration;
-        if self.keeps_steps {
+        if self.options.keeps_steps {
             let for_caller = |step: &Step| Step {
                 start: clock.time(step.start),
                 scores: calibration.log_probabilities(&step.scores),
@@ -156,20 +168,42 @@ impl Stream {
             };
             estimate.steps = steps.iter().map(for_caller).collect();
         }
-        if reason.is_some() {
-            return Ok(estimate);
+        if let Some((_, mut frames)) = chroma {
+            for frame in &mut frames {
+                frame.time = clock.time(frame.time);
+            }
+            estimate.chroma = frames;
         }
+        let Some(key) = estimate.key else {
+            return Ok(estimate);
+        };
 
-        let seconds = start..clock.time(sounding);
-        let sections = |runs: &[_]| sections(runs, seconds.clone(), clock, &calibration);
-        estimate.tuning_cents = tuning_cents;
+        let sections = |runs: &[Run]| -> Vec<Section> {
+            let mut sections: Vec<_> = runs
+                .iter()
+                .map(|run| run.section(clock, &calibration))
+                .collect();
+            if let Some((section, run)) = sections.last_mut().zip(runs.last()) {
+                section.end = clock.time(run.reaching(sounding).end);
+            }
+            if let Some(first) = sections.first_mut() {
+                *first = first.reaching_back(start);
+            }
+            sections
+        };
+        estimate.tuning_cents = tuning_in(key, steps, decoder.open_path());
         estimate.segments = sections(&decoder.runs());
+        estimate.key_share = share_in(key, &estimate.segments);
+        if self.options.detail != Detail::Normal {
+            decoder.decode(self.options.detail);
+            estimate.segments = sections(&decoder.runs());
+        }
         if let Some(input) = for_locator {
             let scorer = ClipScorer {
                 model: &self.model,
                 calibration,
                 frames: &input.frames,
-                steps,
+                steps: decoder.open_steps(),
             };
             let located = input
                 .locator
@@ -181,4 +215,16 @@ impl Stream {
         }
         Ok(estimate)
     }
+}
+
+/// The tuning of the steps that the `path` has in `key`, or of all if it has none there.
+fn tuning_in(key: Key, steps: &[Step], path: &[Key]) -> f32 {
+    let is_on_path = path.contains(&key);
+    let mut mean = Mean::default();
+    for (step, &decoded) in steps.iter().zip(path) {
+        if decoded == key || !is_on_path {
+            add_step(&mut mean, step);
+        }
+    }
+    mean.tuning_cents().clamp(-50.0, 50.0)
 }

@@ -16,8 +16,6 @@ use crate::{
 /// From this chance of having a key, a step counts as tonal.
 pub(crate) const TONAL: f32 = 0.5;
 const LEAST_SECONDS: f64 = 1.0;
-/// The steps this near to one have heard much of the same sound, so they have a say in whether it is music.
-const SUPPORT_SECONDS: f64 = 4.0;
 
 /// Why audio was given no key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,27 +66,7 @@ pub(crate) fn weighted_mean(steps: &[Step]) -> Mean {
 
 /// Whether these steps are enough for a key.
 pub(crate) fn has_key(steps: &[Step]) -> bool {
-    (0..steps.len()).any(|index| supported_tonal(steps, index) >= TONAL)
-}
-
-/// Makes each step no more tonal than the sound around it, so that a drawn-out word is not taken for a song.
-pub(crate) fn require_support(steps: &mut [Step]) {
-    let supported: Vec<f32> = (0..steps.len())
-        .map(|index| supported_tonal(steps, index))
-        .collect();
-    for (step, tonal) in steps.iter_mut().zip(supported) {
-        step.tonal = tonal;
-    }
-}
-
-fn supported_tonal(steps: &[Step], index: usize) -> f32 {
-    let own = &steps[index];
-    let first = steps.partition_point(|step| step.start < own.start - SUPPORT_SECONDS);
-    let end = steps.partition_point(|step| step.start <= own.start + SUPPORT_SECONDS);
-    let around = &steps[first..end];
-    let tonal_seconds: f32 = around.iter().map(|step| step.seconds * step.tonal).sum();
-    let seconds: f32 = around.iter().map(|step| step.seconds).sum();
-    own.tonal.min(tonal_seconds / seconds)
+    steps.iter().any(|step| step.tonal >= TONAL)
 }
 
 /// `sounding` is the part of the audio's `duration` that follows its leading silence.
@@ -231,16 +209,6 @@ mod tests {
             .for_each(|step| step.scores[between.index()] = 6.0);
         let path = test_path(&[(60, "C major"), (50, "D major")]);
         assert_eq!(Calibration::default().verdict(&steps, &path).key, path[0]);
-    }
-
-    #[test]
-    fn a_moment_of_song_in_talk_is_no_key() {
-        let mut steps = test_steps(&[(60, "C major", 3.0)]);
-        steps.iter_mut().for_each(|step| step.tonal = 0.05);
-        steps[20..23].iter_mut().for_each(|step| step.tonal = 0.95);
-        assert!(!has_key(&steps) && has_key(&steps[20..23]));
-        steps[20..26].iter_mut().for_each(|step| step.tonal = 0.95);
-        assert!(has_key(&steps));
     }
 
     #[test]

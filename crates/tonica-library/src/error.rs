@@ -47,6 +47,9 @@ pub enum Error {
     /// The format holds one file's timeline, and so cannot be kept for a library.
     #[error("a .lab file holds one timeline, and cannot be resumed")]
     Lab,
+    /// Steps are for study, and are too many to be kept for a library.
+    #[error("a report of steps cannot be resumed")]
+    Steps,
 }
 
 impl Error {

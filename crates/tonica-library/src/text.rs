@@ -63,3 +63,12 @@ pub(crate) fn read_limited(source: impl Read, limit_mib: u64) -> io::Result<Vec<
     }
     Ok(bytes)
 }
+
+/// As players show time: `3:07`, or `1:03:07`.
+pub fn clock_time(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match (whole / 3600, whole / 60 % 60, whole % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}

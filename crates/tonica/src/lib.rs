@@ -37,7 +37,9 @@ pub use tonica_audio as audio;
 #[cfg(feature = "data")]
 pub use tonica_data as data;
 #[cfg(feature = "detect-samples")]
-pub use tonica_detect::{self as detect, Detector, Error, Estimate, Live, NoKey, Section, Stream};
+pub use tonica_detect::{
+    self as detect, Detail, Detector, Error, Estimate, Live, NoKey, Section, Stream,
+};
 #[cfg(feature = "dsp")]
 pub use tonica_dsp as dsp;
 #[cfg(feature = "eval")]

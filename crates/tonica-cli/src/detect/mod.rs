@@ -18,6 +18,7 @@ use tonica::{
 use crate::{
     Usage,
     batch::{Input, detect_all},
+    console::note,
     options::{Changes, DetectorChoice, Jobs, Part, one_of},
     output::{Guard, Kind, check_not_inputs},
 };
@@ -62,6 +63,9 @@ pub struct Args {
     /// Add the probabilities of all 24 keys to JSON and CSV
     #[arg(long)]
     probabilities: bool,
+    /// Give the probabilities of all 24 keys for each step of about a second, in JSON or CSV
+    #[arg(long, conflicts_with_all = ["resume", "file"])]
+    steps: bool,
     /// Draw the one file's chroma, key probabilities and segments
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
@@ -90,8 +94,11 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let inputs = inputs::gather(&args.paths, args.files_from.as_deref())?;
     args.check(&inputs)?;
-    if args.plot.is_some() {
+    if args.plot.is_some() || args.steps {
         detector = detector.keeping_steps();
+    }
+    if args.plot.is_some() {
+        detector = detector.keeping_chroma();
     }
 
     let mut out = io::stdout().lock();
@@ -105,7 +112,14 @@ pub fn run(args: &Args) -> Result<()> {
         // In one write, so that a kill leaves whole records.
         let mut record = Vec::new();
         report.write(&mut record, path, &outcome)?;
-        Ok(out.write_all(&record)?)
+        out.write_all(&record)?;
+        if let Some(hint) = outcome.ok().and_then(|estimate| report.hint(&estimate)) {
+            let path = path.display();
+            note(format!(
+                "note: {path} changes key, and {hint}; see --changes"
+            ));
+        }
+        Ok(())
     })?;
     ensure!(
         failures == 0,
@@ -137,6 +151,14 @@ impl Args {
         report.notation = self.notation;
         report.probabilities = self.probabilities;
         report.changes = self.changes.wanted;
+        report.steps = self.steps;
+        let has_room_for_steps = report.format == Format::Json
+            || (report.format == Format::Csv && !report.changes && !report.probabilities);
+        if report.steps && !has_room_for_steps {
+            bail!(Usage::new(
+                "--steps needs `--format json`, or `--format csv` without --changes and --probabilities"
+            ));
+        }
         let has_room =
             report.format == Format::Json || (report.format == Format::Csv && !report.changes);
         if report.probabilities && !has_room {

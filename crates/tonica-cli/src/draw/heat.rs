@@ -57,13 +57,12 @@ impl Columns {
     pub fn image(&self, shading: Shading) -> Result<String> {
         let peak = |values: &[f32]| values.iter().copied().fold(0.0, f32::max);
         let peaks: Vec<f32> = self.sums.iter().map(|column| peak(column)).collect();
-        let (loudest, bins) = (peak(&peaks), self.sums.first().map_or(1, Vec::len));
+        let loudest = peak(&peaks);
+        let bins = self.sums.first().map_or(1, Vec::len);
         // Viewers blur an image that they enlarge and drop rows of one that they shrink, so it is made to size.
-        let (across, down, pooled) = (
-            MOST_COLUMNS / peaks.len().max(1),
-            ROWS.div_ceil(bins),
-            bins.div_ceil(2 * ROWS),
-        );
+        let across = MOST_COLUMNS / peaks.len().max(1);
+        let down = ROWS.div_ceil(bins);
+        let pooled = bins.div_ceil(2 * ROWS);
         let mut pixels = Vec::new();
         for first in (0..bins).step_by(pooled).rev() {
             let line = self
@@ -87,6 +86,7 @@ impl Columns {
         let mut bytes = Vec::new();
         let (width, height) = (peaks.len() * across, bins.div_ceil(pooled) * down);
         let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+        encoder.set_compression(png::Compression::Fast);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette((0..=u8::MAX).flat_map(colour).collect::<Vec<u8>>());
         encoder.write_header()?.write_image_data(&pixels)?;

@@ -5,6 +5,8 @@ use std::{
     ops::Range,
 };
 
+use tonica::library::text::clock_time;
+
 use crate::console::printable;
 
 const WIDTH: f64 = 960.0;
@@ -72,6 +74,21 @@ pub fn round_ticks(end: f64, count: f64) -> Vec<Tick> {
         .collect()
 }
 
+/// About ten round times within `seconds`, as players show them.
+pub fn time_ticks(seconds: &Range<f64>) -> Vec<Tick> {
+    const ROUND_SECONDS: [u32; 12] = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800];
+    let rough = (seconds.end - seconds.start) / 10.0;
+    let whole_hours = (rough / 3600.0).ceil() * 3600.0;
+    let mut round = ROUND_SECONDS.into_iter().map(f64::from);
+    let step = round.find(|&step| step >= rough).unwrap_or(whole_hours);
+    let first = (seconds.start / step).ceil();
+    (0..)
+        .map(|index| (first + f64::from(index)) * step)
+        .take_while(|&time| time <= seconds.end)
+        .map(|time| (time, clock_time(time)))
+        .collect()
+}
+
 /// A tick in the middle of each of the cells from 0 to 1, 1 to 2 and so on.
 pub fn cell_ticks(labels: impl IntoIterator<Item = String>) -> Vec<Tick> {
     (0..)
@@ -111,6 +128,12 @@ impl Panel {
     ) -> io::Result<()> {
         self.title(out, title, 0.0)?;
         self.frame(out, x_name, &round_ticks(self.x.end, 10.0), y_ticks)
+    }
+
+    /// The frame and its labels, for a horizontal axis in seconds.
+    pub fn time_axes(&self, out: &mut impl Write, title: &str, y_ticks: &[Tick]) -> io::Result<()> {
+        self.title(out, title, 0.0)?;
+        self.frame(out, "Time", &time_ticks(&self.x), y_ticks)
     }
 
     /// A heading, `raised` above its usual place.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 
-pub use self::{frames::Frames, picture::Picture};
+use self::frames::Frames;
 use crate::{
     Usage,
     output::{self, File, Guard, write_file},

@@ -58,7 +58,7 @@ impl Kind {
         Ok(match self {
             Self::Predictions => {
                 is_sheet(path, is_keys_heading, is_uncorrected)?
-                    || is_sheet(path, is_timeline_heading, |_| true)?
+                    || is_sheet(path, is_timeline_heading, is_uncorrected_segment)?
             }
             Self::Copies => is_sheet(path, |it| it == "file,semitones,key", |_| true)?,
             Self::Splits => is_sheet(path, |it| it == "file,key,dataset,split", is_split_row)?,
@@ -96,7 +96,7 @@ fn is_sheet(
 }
 
 fn is_keys_heading(heading: &str) -> bool {
-    heading.trim_end_matches(",warnings")
+    heading.trim_end_matches(",key_share,warnings")
         == "file,key,camelot,open_key,confidence,runner_up,tuning_cents,duration,reason,error"
 }
 
@@ -109,6 +109,15 @@ fn is_uncorrected(row: &StringRecord) -> bool {
     let [key, camelot, open_key] = [1, 2, 3].map(|column| row[column].parse::<Key>().ok());
     let has_confidence = !row[4].is_empty();
     key == camelot && key == open_key && has_confidence == key.is_some()
+}
+
+/// A key in another spelling, or without its confidence, is someone's label.
+fn is_uncorrected_segment(row: &StringRecord) -> bool {
+    let has_confidence = !row[4].is_empty();
+    match row[3].parse::<Key>() {
+        Ok(key) => has_confidence && key.to_string() == row[3],
+        Err(_) => !has_confidence,
+    }
 }
 
 /// A sheet of labels can have the same heading, but seldom has every cell in just this form.

@@ -128,5 +128,5 @@ pub(crate) fn fade_beside_loudest(steps: &mut [Step]) {
 fn fade(step: &mut Step, loudest: f32) {
     let [full, none] = FADE_DB;
     let db = 20.0 * (step.level / loudest).log10();
-    step.tonal = step.unfaded_tonal * ((db - none) / (full - none)).clamp(0.0, 1.0);
+    step.tonal = step.own_tonal * ((db - none) / (full - none)).clamp(0.0, 1.0);
 }

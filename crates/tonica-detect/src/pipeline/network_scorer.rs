@@ -117,7 +117,7 @@ impl Outputs {
     }
 
     fn give_next(&mut self) -> ScoredFrames {
-        let [scores @ .., _] = self.recent[self.given];
+        let [scores @ .., _, change] = self.recent[self.given];
         let log_odds: f32 = self.recent.iter().map(|output| output[Key::COUNT]).sum();
         let tonal = chance(log_odds / self.recent.len() as f32);
         if self.given == self.behind {
@@ -131,6 +131,7 @@ impl Outputs {
             frames,
             scores,
             tonal,
+            change,
             window_tuning_cents: None,
         }
     }

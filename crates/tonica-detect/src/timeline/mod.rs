@@ -1,17 +1,19 @@
 //! From steps to a key for each of them, for whole files and live audio alike.
 
 mod boundary;
+mod prices;
 mod quarter_tone;
+mod support;
 mod viterbi;
 
 use tonica_key::Key;
 
-pub(crate) use self::quarter_tone::settle_tuning;
+pub use self::prices::Detail;
 use self::viterbi::Viterbi;
 use crate::{
     section::Run,
     step::{SHORTEST_STEP_SECONDS, Step},
-    verdict::{Calibration, add_step, weighted_mean},
+    verdict::{Calibration, TONAL, add_step, weighted_mean},
 };
 
 /// Decodes the steps that are still open. A file leaves them all open until its end. Live audio
@@ -19,10 +21,12 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct KeyDecoder {
     calibration: Calibration,
-    /// The latest settled steps of the `settled` run, which help to place the next change, and then the open ones.
+    /// Whether the model judges each step on its own, so that a step needs the support of those around it.
+    needs_support: bool,
+    /// The latest settled steps in one key, which help to place the next change, and then the open ones.
     steps: Vec<Step>,
     first_open: usize,
-    /// The run that the last settled step is in.
+    /// The run that the last settled step is in, unless that is in a gap.
     settled: Option<Run>,
     /// The key of each of `steps`, as last decoded.
     path: Vec<Key>,
@@ -31,10 +35,11 @@ pub(crate) struct KeyDecoder {
 
 impl KeyDecoder {
     /// It allocates again only to hold more than `open_seconds` of open steps.
-    pub fn new(calibration: Calibration, open_seconds: f64) -> Self {
+    pub fn new(calibration: Calibration, needs_support: bool, open_seconds: f64) -> Self {
         let capacity = boundary::CONTEXT + (open_seconds / SHORTEST_STEP_SECONDS) as usize + 2;
         Self {
             calibration,
+            needs_support,
             steps: Vec::with_capacity(capacity),
             first_open: 0,
             settled: None,
@@ -46,6 +51,9 @@ impl KeyDecoder {
     pub fn push(&mut self, step: Step) {
         quarter_tone::follow_move(&mut self.steps[self.first_open..], &step);
         self.steps.push(step);
+        if self.needs_support {
+            support::revise_latest(&mut self.steps);
+        }
     }
 
     pub fn open_steps(&self) -> &[Step] {
@@ -76,14 +84,19 @@ impl KeyDecoder {
     }
 
     /// Finds the keys of the open steps.
-    pub fn decode(&mut self) {
-        let before = self.settled.map(|run| run.key);
+    pub fn decode(&mut self, detail: Detail) {
+        let before = self.path[..self.first_open].last().copied();
         let open = &self.steps[self.first_open..];
         self.path.clear();
         self.path
             .extend(before.iter().cycle().take(self.first_open));
-        self.viterbi
-            .decode(open, before, &self.calibration, &mut self.path);
+        self.viterbi.decode(
+            open,
+            before,
+            detail.prices(),
+            &self.calibration,
+            &mut self.path,
+        );
         boundary::refine(&self.steps, &mut self.path);
 
         // The path says where the key changes. Each new stretch is then named as a whole piece would be.
@@ -97,24 +110,30 @@ impl KeyDecoder {
         }
     }
 
+    /// After [`Self::decode`], names the keys of each track by the nearest semitone to its tuning.
+    pub fn settle_tunings(&mut self) {
+        let open = self.first_open..;
+        quarter_tone::settle_tunings(&mut self.steps[open.clone()], &mut self.path[open]);
+    }
+
     /// After [`Self::decode`], fixes the key of the oldest open step if more than `lag_seconds` are open.
-    /// If that begins a new run, gives the one that has ended, and the start of the new one.
-    pub fn settle_beyond(&mut self, lag_seconds: f64) -> Option<(Run, f64)> {
+    /// Gives the run that this ends, if any.
+    pub fn settle_beyond(&mut self, lag_seconds: f64) -> Option<Run> {
         if self.open_seconds() <= lag_seconds {
             return None;
         }
-        let step = self.steps[self.first_open];
-        let ended = extend(&mut self.settled, &step, self.path[self.first_open]);
-        let context = if ended.is_some() {
-            1
-        } else {
+        let key = self.path[self.first_open];
+        let ended = extend(&mut self.settled, &self.steps[self.first_open], key);
+        let context = if self.path[0] == key {
             boundary::CONTEXT.min(self.first_open + 1)
+        } else {
+            1
         };
         let stale = self.first_open + 1 - context;
         self.first_open = context;
         self.steps.drain(..stale);
         self.path.drain(..stale);
-        ended.map(|run| (run, step.start))
+        ended
     }
 
     /// After [`Self::decode`], gives `each` the runs that have not ended for good, in order.
@@ -137,12 +156,17 @@ impl KeyDecoder {
     }
 }
 
-/// Adds a step to a run. If the step is in another key, it begins a new run, and the old one is given back.
+/// Adds a step to a run. If the step is music in another key or is past a gap, the run ends and is given back.
 fn extend(run: &mut Option<Run>, step: &Step, key: Key) -> Option<Run> {
-    let ended = run.take_if(|run| run.key != key);
-    let run = run.get_or_insert_with(|| Run::new(step.start, key));
-    add_step(&mut run.mean, step);
-    ended
+    let is_music = step.tonal >= TONAL;
+    let ended =
+        run.take_if(|run| run.leaves_gap_before(step.start) || (is_music && run.key != key));
+    if is_music {
+        let run = run.get_or_insert_with(|| Run::new(step.start, key));
+        run.end = step.end();
+        add_step(&mut run.mean, step);
+    }
+    ended.map(|run| run.reaching(step.start))
 }
 
 #[cfg(test)]
@@ -160,17 +184,17 @@ mod tests {
             (75, "D major", 4.0),
             (60, "F minor", 4.0),
         ]);
-        let mut whole = KeyDecoder::new(Calibration::default(), 0.0);
-        let mut lagging = KeyDecoder::new(Calibration::default(), 40.0);
+        let mut whole = KeyDecoder::new(Calibration::default(), true, 0.0);
+        let mut lagging = KeyDecoder::new(Calibration::default(), true, 40.0);
         let capacity = lagging.steps.capacity();
         let mut runs = Vec::new();
         for &step in &steps {
             whole.push(step);
             lagging.push(step);
-            lagging.decode();
-            runs.extend(lagging.settle_beyond(40.0).map(|(run, _)| run));
+            lagging.decode(Detail::Normal);
+            runs.extend(lagging.settle_beyond(40.0));
         }
-        whole.decode();
+        whole.decode(Detail::Normal);
         assert_eq!((runs.len(), lagging.steps.capacity()), (2, capacity));
         runs.extend(lagging.runs());
 

@@ -3,9 +3,13 @@
 //! While the tuning wavers there, the tuner stays on one side, beyond 50 cents if need be. Once more is
 //! known, steps that were scored on the wrong side are transposed.
 
-use crate::{step::Step, verdict::weight};
+use tonica_key::Key;
+
+use crate::{step::Step, verdict::weighted_mean};
 
 const QUARTER_TONE_CENTS: f32 = 50.0;
+/// The measured tuning of one piece moves by less than this from one of its keys to the next.
+const SAME_TUNING_CENTS: f32 = 8.0;
 
 fn semitones_off(cents: f32) -> i32 {
     if cents.abs() > QUARTER_TONE_CENTS {
@@ -49,20 +53,31 @@ fn apart(a: f32, b: f32) -> f32 {
     cents.min(100.0 - cents)
 }
 
-/// Gives the tuning of a whole piece, from -50 to 50 cents, and transposes its steps to that side. It is
-/// the mean over the steps, as far as they are tonal.
-pub(crate) fn settle_tuning(steps: &mut [Step]) -> f32 {
-    let total: f64 = steps.iter().map(weight).sum();
-    let sum: f64 = steps
-        .iter()
-        .map(|step| weight(step) * f64::from(step.tuning_cents))
-        .sum();
-    let cents = (sum / total.max(f64::MIN_POSITIVE)) as f32;
-    let semitones = semitones_off(cents);
-    if semitones != 0 {
-        steps.iter_mut().for_each(|step| step.transpose(semitones));
+/// Gives each track of a recording a tuning from -50 to 50 cents, and transposes its steps and its keys on the
+/// `path` to that side. A track is one or more stretches of the path that have much the same tuning.
+pub(super) fn settle_tunings(steps: &mut [Step], path: &mut [Key]) {
+    let cents_of = |steps: &[Step]| weighted_mean(steps).tuning_cents();
+    let mut track_starts = vec![0];
+    let mut start = 0;
+    let mut cents_before = None;
+    for stretch in path.chunk_by(|a, b| a == b) {
+        let cents = cents_of(&steps[start..start + stretch.len()]);
+        if cents_before.is_some_and(|before: f32| (cents - before).abs() > SAME_TUNING_CENTS) {
+            track_starts.push(start);
+        }
+        cents_before = Some(cents);
+        start += stretch.len();
     }
-    cents - 100.0 * semitones as f32
+    track_starts.push(steps.len());
+
+    for edges in track_starts.windows(2) {
+        let track = edges[0]..edges[1];
+        let semitones = semitones_off(cents_of(&steps[track.clone()]));
+        for index in track {
+            steps[index].transpose(semitones);
+            path[index] = path[index].transpose(semitones);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -109,7 +124,23 @@ mod tests {
     fn the_tonal_steps_choose_the_side_of_the_whole() {
         let mut steps = steps_at(&[48.0, 56.0, 0.0]);
         steps[2].tonal = 0.0;
-        assert!((settle_tuning(&mut steps) + 48.0).abs() < 0.01);
-        assert_eq!(best(&steps[0].scores), "Bb minor".parse().unwrap());
+        let mut path = test_path(&[(3, "A minor")]);
+        settle_tunings(&mut steps, &mut path);
+        assert!((weighted_mean(&steps).tuning_cents() + 48.0).abs() < 0.01);
+        assert_eq!(path, test_path(&[(3, "Bb minor")]));
+        assert_eq!(best(&steps[0].scores), path[0]);
+    }
+
+    #[test]
+    fn each_track_of_a_mix_chooses_its_own_side() {
+        let mut steps = steps_at(&[10.0, 10.0, 58.0, 58.0]);
+        let mut path = test_path(&[(2, "C major"), (2, "A minor")]);
+        settle_tunings(&mut steps, &mut path);
+        assert_eq!(path, test_path(&[(2, "C major"), (2, "Bb minor")]));
+
+        let mut one_song = steps_at(&[47.0, 47.0, 51.0, 51.0]);
+        let mut path = test_path(&[(2, "C major"), (2, "A minor")]);
+        settle_tunings(&mut one_song, &mut path);
+        assert_eq!(path, test_path(&[(2, "C major"), (2, "A minor")]));
     }
 }

@@ -1,36 +1,13 @@
 //! The sequence of keys that fits the steps best, when every change of key has a price.
 
-use std::sync::LazyLock;
-
 use tonica_key::{Key, scores::best};
 
+use super::prices::Prices;
 use crate::{
     mean::KeyScores,
     step::Step,
     verdict::{Calibration, weight},
 };
-
-/// The price of a change, in log-probability times seconds. A piece that stays in its key leans towards the
-/// neighbouring keys for whole phrases, but hardly ever towards the others.
-fn price(from: Key, to: Key) -> f32 {
-    let apart = |a: usize, b: usize| a.abs_diff(b).min(12 - a.abs_diff(b));
-    let semitones = apart(from.tonic.index(), to.tonic.index());
-    let fifths = apart(from.fifths_from_c(), to.fifths_from_c());
-    let same_mode = from.mode == to.mode;
-    match (same_mode, semitones, fifths) {
-        (true, 0, _) => 0.0,
-        (true, 1, _) => 45.0,
-        (true, _, 1) => 90.0,
-        (true, ..) => 55.0,
-        (false, _, 0) => 200.0,
-        (false, _, 1 | 2) => 120.0,
-        (false, ..) => 80.0,
-    }
-}
-
-/// As `[from][to]`.
-static PRICES: LazyLock<[KeyScores; Key::COUNT]> =
-    LazyLock::new(|| Key::ALL.map(|from| Key::ALL.map(|to| price(from, to))));
 
 /// The working memory of the search.
 #[derive(Debug)]
@@ -51,16 +28,17 @@ impl Viterbi {
         &mut self,
         steps: &[Step],
         before: Option<Key>,
+        prices: &Prices,
         calibration: &Calibration,
         path: &mut Vec<Key>,
     ) {
         let mut totals = match before {
-            Some(key) => PRICES[key.index()].map(|price| -price),
+            Some(key) => prices[key.index()].map(|price| -price),
             None => [0.0; Key::COUNT],
         };
         self.origins.clear();
         for step in steps {
-            let (arrivals, origins) = best_arrivals(&totals);
+            let (arrivals, origins) = best_arrivals(&totals, prices);
             self.origins.push(origins);
             // Totals are kept near zero, where they are precise.
             let scores = calibration.log_probabilities(&step.scores);
@@ -83,11 +61,11 @@ impl Viterbi {
 }
 
 /// For each key, the best total with which it can be reached, and the key that it is then reached from.
-fn best_arrivals(totals: &KeyScores) -> (KeyScores, [u8; Key::COUNT]) {
+fn best_arrivals(totals: &KeyScores, prices: &Prices) -> (KeyScores, [u8; Key::COUNT]) {
     let mut arrivals = *totals;
     // As wide as the totals, so that the loop vectorises.
     let mut origins = Key::ALL.map(|key| key.index() as u32);
-    for (from, (&total, prices)) in (0..).zip(totals.iter().zip(&*PRICES)) {
+    for (from, (&total, prices)) in (0..).zip(totals.iter().zip(prices)) {
         for ((arrival, origin), price) in arrivals.iter_mut().zip(&mut origins).zip(prices) {
             let is_better = total - price > *arrival;
             *arrival = if is_better { total - price } else { *arrival };
@@ -103,11 +81,20 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::step::{test_path, test_steps};
+    use crate::{
+        Detail,
+        step::{test_path, test_steps},
+    };
 
     fn decode(steps: &[Step], before: Option<Key>) -> Vec<Key> {
         let mut path = Vec::new();
-        Viterbi::with_capacity(0).decode(steps, before, &Calibration::default(), &mut path);
+        Viterbi::with_capacity(0).decode(
+            steps,
+            before,
+            Detail::Normal.prices(),
+            &Calibration::default(),
+            &mut path,
+        );
         path
     }
 
@@ -124,7 +111,9 @@ mod tests {
                 let earlier = [before].into_iter().chain(path.iter().copied());
                 let moves = earlier.zip(path).zip(&steps);
                 moves
-                    .map(|((from, &to), step)| step.scores[to.index()] - price(from, to))
+                    .map(|((from, &to), step)| {
+                        step.scores[to.index()] - Detail::Normal.prices()[from.index()][to.index()]
+                    })
                     .sum()
             };
             let nth_path = |n: usize| [n % 24, n / 24 % 24, n / 576].map(|index| Key::ALL[index]);

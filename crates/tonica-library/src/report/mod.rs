@@ -1,5 +1,6 @@
 //! What is written for each file.
 
+mod steps;
 mod timeline;
 
 use std::{
@@ -16,6 +17,8 @@ use crate::text::{csv_text, path_text, printable, write_csv_row, write_json_line
 
 /// What the text format has in place of a key.
 pub(crate) const NO_KEY_TEXT: &str = "no key";
+
+pub(crate) const KEY_SHARE_COLUMN: &str = "key_share";
 
 const COLUMNS: [&str; 10] = [
     "file",
@@ -84,6 +87,8 @@ pub struct Report {
     pub probabilities: bool,
     /// Adds the keys over time.
     pub changes: bool,
+    /// Adds the [steps](Estimate::steps) to JSON. CSV has a row for each of them in place of the file's.
+    pub steps: bool,
 }
 
 /// What JSON and CSV say of a file that was read.
@@ -108,6 +113,7 @@ impl Report {
             notation: Notation::Standard,
             probabilities: false,
             changes: false,
+            steps: false,
         }
     }
 
@@ -143,18 +149,22 @@ impl Report {
 
     /// The heading of the CSV form.
     pub fn columns(&self) -> Vec<String> {
-        let mut columns: Vec<String> = if self.changes {
+        let mut columns: Vec<String> = if self.steps {
+            steps::columns(self.notation)
+        } else if self.changes {
             timeline::COLUMNS.map(String::from).into()
         } else {
             let keys = self.listed_keys().iter().map(|key| key.name(self.notation));
-            COLUMNS.map(String::from).into_iter().chain(keys).collect()
+            let columns = COLUMNS.map(String::from).into_iter().chain(keys);
+            columns.chain([KEY_SHARE_COLUMN.to_owned()]).collect()
         };
-        // It comes last, so that the other columns are where scripts for the first release look for them.
+        // Newer columns come last, so that the others are where scripts for the first release look for them.
         columns.push("warnings".to_owned());
         columns
     }
 
-    /// The cells of a file's CSV record under the [`columns`](Self::columns): one row, or one for each segment.
+    /// The cells of a file's CSV record under the [`columns`](Self::columns): one row, or one for each segment
+    /// or step.
     pub fn rows(&self, file: &Path, outcome: &Outcome) -> Vec<Vec<String>> {
         let path = path_text(file);
         let estimate = match outcome {
@@ -170,7 +180,9 @@ impl Report {
         };
         let answer = self.answer(&path, estimate);
         let warnings = csv_text(&answer.record.warnings.join(" | "));
-        let mut rows = if self.changes {
+        let mut rows = if self.steps {
+            steps::rows(&path, &answer.record.steps)
+        } else if self.changes {
             timeline::rows(&path, estimate, self.notation)
         } else {
             vec![answer.cells()]
@@ -179,6 +191,20 @@ impl Report {
             row.push(warnings.clone());
         }
         rows
+    }
+
+    /// Where a line of text leaves out that the file has other keys, words that say so. The line itself must
+    /// end with the key.
+    pub fn hint(&self, estimate: &Estimate) -> Option<String> {
+        let shows_only_the_key = self.format == Format::Text && !self.changes;
+        let key = estimate
+            .key
+            .filter(|_| shows_only_the_key && estimate.key_share < 1.0)?;
+        let percent = (100.0 * estimate.key_share).round().min(99.0);
+        Some(format!(
+            "{percent}% of it is in {}",
+            key.name(self.notation)
+        ))
     }
 
     fn listed_keys(&self) -> &'static [Key] {
@@ -207,14 +233,18 @@ impl Report {
         if !self.probabilities {
             record.probabilities.clear();
         }
+        if !self.steps {
+            record.steps.clear();
+        }
         Answer { path, record }
     }
 }
 
 impl Answer<'_> {
-    /// In the order of [`COLUMNS`], then the probabilities.
+    /// In the order of [`COLUMNS`], then the probabilities and the key's share.
     fn cells(self) -> Vec<String> {
         let Self { path, record } = self;
+        let key_share = record.details.as_ref().and_then(|it| it.key_share);
         let mut cells = vec![csv_text(path), record.key.unwrap_or(NO_KEY.to_owned())];
         cells.extend(record.details.map_or_else(Default::default, |it| {
             let runner_up = it.runner_up.unwrap_or_default();
@@ -240,6 +270,7 @@ impl Answer<'_> {
                 .iter()
                 .map(|(_, value)| value.to_string()),
         );
+        cells.push(key_share.map(|share| share.to_string()).unwrap_or_default());
         cells
     }
 }

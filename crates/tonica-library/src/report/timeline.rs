@@ -6,7 +6,7 @@ use tonica_data::NO_KEY;
 use tonica_detect::{Estimate, record::SectionRecord};
 use tonica_key::Notation;
 
-use crate::text::{csv_text, rounded};
+use crate::text::{clock_time, csv_text, rounded};
 
 pub const COLUMNS: [&str; 6] = ["file", "start", "end", "key", "confidence", "error"];
 
@@ -30,8 +30,8 @@ pub fn write_text(out: &mut impl Write, estimate: &Estimate, notation: Notation)
         writeln!(
             out,
             "  {} to {}\t{:.0}%\t{key}",
-            clock(start),
-            clock(end),
+            clock_time(start),
+            clock_time(end),
             100.0 * confidence
         )?;
     }
@@ -69,13 +69,4 @@ pub fn rows(path: &str, estimate: &Estimate, notation: Notation) -> Vec<Vec<Stri
     spans
         .map(|it| row(it.start, it.end, it.key, it.confidence.to_string()))
         .collect()
-}
-
-/// As players show time: `3:07`, or `1:03:07`.
-fn clock(seconds: f64) -> String {
-    let whole = seconds.round() as u64;
-    match (whole / 3600, whole / 60 % 60, whole % 60) {
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-    }
 }

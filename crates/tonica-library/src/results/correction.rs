@@ -6,6 +6,7 @@ use super::{
     record::{Record, label},
     sheet::Sheet,
 };
+use crate::report::KEY_SHARE_COLUMN;
 
 /// Two lengths of one recording differ by less than this, even after a spreadsheet has rounded one of them.
 const SAME_LENGTH_SECONDS: f64 = 1.0;
@@ -62,6 +63,7 @@ fn follow_key(sheet: &Sheet, record: &mut Record) {
     sheet.set(row, "camelot", key.map(Key::camelot).unwrap_or_default());
     sheet.set(row, "open_key", key.map(Key::open_key).unwrap_or_default());
     sheet.set(row, "confidence", String::new());
+    sheet.set(row, KEY_SHARE_COLUMN, String::new());
 }
 
 /// Puts the correction of an earlier record into the one that takes its place. It tells whether the correction

@@ -19,6 +19,9 @@ pub(super) enum Layout {
 
 impl Layout {
     pub fn new(report: Report) -> Result<Self, Error> {
+        if report.steps {
+            return Err(Error::Steps);
+        }
         match report.format {
             Format::Csv => Ok(Self::Csv(Sheet::new(report))),
             Format::Json => Ok(Self::Json(report)),

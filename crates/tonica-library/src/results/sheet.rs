@@ -7,7 +7,7 @@ use tonica_data::text_cell;
 use tonica_key::Key;
 
 use super::record::{Record, Row};
-use crate::Report;
+use crate::{Report, report::KEY_SHARE_COLUMN};
 
 pub(super) const STAMP_COLUMN: &str = "made_from";
 /// How many rows of titles and notes may stand above the heading.
@@ -131,8 +131,9 @@ impl Sheet {
         let widest = lines.iter().map(|line| line.cells.len()).max();
         self.heading
             .resize(widest.unwrap_or(0).max(self.width()), String::new());
-        for name in ["warnings", STAMP_COLUMN] {
-            if !self.has(name) {
+        let columns = Self::new(self.report).heading;
+        for name in [KEY_SHARE_COLUMN, "warnings", STAMP_COLUMN] {
+            if !self.has(name) && columns.iter().any(|column| column == name) {
                 self.ours.insert(name.to_owned(), self.width());
                 self.heading.push(name.to_owned());
             }
