@@ -30,6 +30,7 @@ pub(crate) fn walk(survey: &mut Survey, start: u64) -> Result<u64, Error> {
         return Err(Error::Damaged("no audio follows its FLAC blocks"));
     }
 
+    let has_comments = blocks.iter().any(|(flags, _)| flags & !LAST == COMMENTS);
     for (flags, range) in &blocks {
         if flags & !LAST != COMMENTS {
             survey.keep(&[flags & !LAST]);
@@ -39,12 +40,12 @@ pub(crate) fn walk(survey: &mut Survey, start: u64) -> Result<u64, Error> {
         {
             survey.replace(range.clone(), block(*flags, &new)?);
         }
-    }
-    if blocks.iter().all(|(flags, _)| flags & !LAST != COMMENTS) {
-        let (flags, info) = &blocks[0];
-        let new = comments::rewrite(comments::EMPTY, survey)?.unwrap_or_default();
-        survey.replace(info.start..info.start + 1, [STREAM_INFO]);
-        survey.replace(info.end..info.end, block(COMMENTS | flags & LAST, &new)?);
+        // A new block is visited where it will lie, so that the tagged copy has the same fingerprint.
+        if !has_comments && flags & !LAST == STREAM_INFO {
+            let new = comments::rewrite(comments::EMPTY, survey)?.unwrap_or_default();
+            survey.replace(range.start..range.start + 1, [STREAM_INFO]);
+            survey.replace(range.end..range.end, block(COMMENTS | flags & LAST, &new)?);
+        }
     }
     Ok(at)
 }

@@ -134,3 +134,19 @@ fn a_tag_behind_stray_bytes_gets_the_key_and_is_not_hidden() {
     tag(&file.path).unwrap();
     assert!(file.content() == behind_line_break(after("v22.mp3")));
 }
+
+#[test]
+fn titles_are_carried_into_flac_that_has_other_blocks_but_no_comments() {
+    // Puts a block of padding after the last one, which is the `count`th.
+    let padded = |mut bytes: Vec<u8>, count: usize| {
+        let mut end = 4 + bytes.windows(4).position(|it| it == b"fLaC").unwrap();
+        for _ in 0..count {
+            bytes[end] &= 0x7f;
+            end += 4 + usize::from(u16::from_be_bytes([bytes[end + 2], bytes[end + 3]]));
+        }
+        [&bytes[..end], &[0x81, 0, 0, 2, 0, 0], &bytes[end..]].concat()
+    };
+    let file = Scratch::new("a.flac", &padded(before("id3-titles.flac"), 1));
+    tag(&file.path).unwrap();
+    assert!(file.content() == padded(after("id3-titles.flac"), 2));
+}
