@@ -21,7 +21,7 @@ pub(crate) fn open(mut input: Input) -> Result<Box<dyn SampleStream>, Error> {
         Format::Au => raw(header::au(&mut input)?, input),
         Format::Caf => match header::caf(&mut input)? {
             Some(layout) => raw(layout, input),
-            None => Ok(Box::new(Container::new(input.into_seekable()?)?)),
+            None => Ok(Box::new(Container::caf(input.into_seekable()?)?)),
         },
         Format::Mp4 => Ok(Box::new(Container::mp4(input.into_seekable()?)?)),
         Format::Matroska => Ok(Box::new(Container::matroska(input)?)),
@@ -80,5 +80,5 @@ fn ogg(mut input: Input) -> Result<Box<dyn SampleStream>, Error> {
             "Ogg Opus with channel mapping family {family}"
         )));
     }
-    Ok(Box::new(Container::new(input)?))
+    Ok(Box::new(Container::ogg(input)?))
 }

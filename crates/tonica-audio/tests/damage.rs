@@ -170,6 +170,7 @@ fn refusals_name_their_cause() {
             wav(0x6751, 16, 1, 8000, &fixture("vorbis.ogg")[58..]),
             "without its headers",
         ),
+        (wav(0x566f, 16, 1, 8000, &[0; 100]), "Vorbis"),
         (fixture("surround.m4a"), "AAC with more than two channels"),
     ];
     for (bytes, cause) in cases {
@@ -235,5 +236,31 @@ fn mutated_files_give_finite_samples_or_an_error_that_blames_the_content() {
                 Err(error) => panic!("{name}, round {round}: {error:?}"),
             }
         }
+    }
+}
+
+#[test]
+fn ogg_is_read_whatever_follows_it() {
+    // More than the largest page.
+    let zeros = vec![0; 100_000];
+    for name in ["vorbis.ogg", "stereo.opus"] {
+        let bytes = fixture(name);
+        let (clean, _) = decode(&bytes);
+
+        let (padded, warnings) = decode(&[&bytes[..], &zeros].concat());
+        assert!(padded == clean, "{name}");
+        assert_eq!(warnings, [], "{name}");
+
+        // A download client makes room for the whole file first.
+        let start = &bytes[..bytes.len() * 95 / 100];
+        let (part, warnings) = decode(&[start, &zeros].concat());
+        assert!(part == decode(start).0, "{name}");
+        assert!(warnings.contains(&Warning::Truncated), "{name}");
+
+        let more = tone(clean.sample_rate, 30_000);
+        let other = float_wav(1, clean.sample_rate, more.clone());
+        let (joined, warnings) = decode(&[bytes, other].concat());
+        assert!(joined.samples == [clean.samples, more].concat(), "{name}");
+        assert_eq!(warnings, [], "{name}");
     }
 }

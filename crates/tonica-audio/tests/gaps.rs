@@ -122,3 +122,13 @@ fn false_timestamps_add_a_bounded_silence() {
         (MAX_FILL_MINUTES as usize, true)
     );
 }
+
+#[test]
+fn zeros_in_place_of_an_alac_packet_are_damage() {
+    let bytes = fixture("alac.m4a");
+    let first_size = bytes[find(&bytes, b"stsz") + 16..].first_chunk().unwrap();
+    let hole = vec![0; u32::from_be_bytes(*first_size) as usize];
+    let (audio, warnings) = decode(&patched(&bytes, find(&bytes, b"mdat") + 4, &hole));
+    assert_eq!(audio.samples.len(), decode(&bytes).0.samples.len());
+    assert_eq!(warnings, [Warning::DamagedPackets { count: 1 }]);
+}

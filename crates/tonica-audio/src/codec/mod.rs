@@ -88,6 +88,11 @@ impl Codec {
             }
             Self::Opus(opus) => Ok(opus.decode(packet, out)),
             Self::Symphonia(decoder) => {
+                // A packet of ALAC has an end mark, but the decoder takes one of only zeros for silence.
+                let is_alac = decoder.codec_params().codec == id::CODEC_ID_ALAC;
+                if is_alac && packet.data.iter().all(|&byte| byte == 0) {
+                    return Ok(None);
+                }
                 let Ok(audio) = decoder.decode_ref(packet) else {
                     return Ok(None);
                 };

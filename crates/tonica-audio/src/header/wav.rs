@@ -83,6 +83,7 @@ fn codec_name(tag: usize) -> &'static str {
         0x28f => "G.722",
         0x92 | 0x2000 => "Dolby Digital (AC-3)",
         0x08 | 0x2001 => "DTS",
+        0x566f => "ffmpeg's packing of Vorbis",
         _ => "an unknown codec",
     }
 }

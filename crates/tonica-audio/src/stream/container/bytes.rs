@@ -7,6 +7,7 @@ use symphonia::core::io::MediaSource;
 
 use super::matroska::MatroskaFilter;
 use super::mp4::Mp4Outline;
+use super::ogg::OggFilter;
 use crate::input::Input;
 
 /// Which of the input is shown.
@@ -14,6 +15,7 @@ pub(super) enum View {
     Whole,
     Mp4(Mp4Outline),
     Matroska(MatroskaFilter),
+    Ogg(OggFilter),
 }
 
 struct Shared {
@@ -37,13 +39,20 @@ impl ContainerBytes {
         let end = match &view {
             View::Whole => input.len(),
             View::Mp4(outline) => Some(outline.end),
-            View::Matroska(_) => None,
+            View::Matroska(_) | View::Ogg(_) => None,
         };
         Self {
             start: input.position(),
             end,
             shared: Arc::new(Mutex::new(Shared { input, view })),
         }
+    }
+
+    /// The same bytes from their start again, as Ogg pages that can only be read in order.
+    pub fn into_ogg_pages(mut self) -> io::Result<Self> {
+        self.rewind()?;
+        self.lock().view = View::Ogg(OggFilter::default());
+        Ok(Self { end: None, ..self })
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared> {
@@ -53,7 +62,7 @@ impl ContainerBytes {
     /// The IDs of the tracks that are not played by default.
     pub fn secondary_tracks(&self) -> Vec<u32> {
         match &self.lock().view {
-            View::Whole => Vec::new(),
+            View::Whole | View::Ogg(_) => Vec::new(),
             View::Mp4(outline) => outline.secondary_tracks.clone(),
             View::Matroska(filter) => filter.secondary_tracks.clone(),
         }
@@ -61,7 +70,7 @@ impl ContainerBytes {
 
     pub fn has_skipped_damage(&self) -> bool {
         match &self.lock().view {
-            View::Whole => false,
+            View::Whole | View::Ogg(_) => false,
             View::Mp4(outline) => !outline.holes.is_empty(),
             View::Matroska(filter) => filter.has_skipped_damage,
         }
@@ -91,6 +100,7 @@ impl ContainerBytes {
             shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         match view {
             View::Matroska(_) => Ok(Some(input)),
+            View::Ogg(filter) if filter.has_ended_stream => Ok(Some(input)),
             View::Mp4(Mp4Outline {
                 rest: Some(offset), ..
             }) => input.seek_to(offset).map(|()| Some(input)),
@@ -102,8 +112,10 @@ impl ContainerBytes {
 impl Read for ContainerBytes {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let Shared { input, view } = &mut *self.lock();
-        if let View::Matroska(filter) = view {
-            return filter.read(input, out);
+        match view {
+            View::Matroska(filter) => return filter.read(input, out),
+            View::Ogg(filter) => return filter.read(input, out),
+            View::Whole | View::Mp4(_) => {}
         }
         let left = self
             .end

@@ -4,6 +4,7 @@ mod bytes;
 mod matroska;
 mod mp4;
 mod mp4_box;
+mod ogg;
 mod track;
 
 use std::io::ErrorKind;
@@ -18,6 +19,7 @@ use symphonia::core::units::Timestamp;
 use self::bytes::{ContainerBytes, View};
 use self::matroska::MatroskaFilter;
 use self::mp4::Mp4Outline;
+use self::ogg::OggFilter;
 use self::track::{Track, stated_media_seconds, tick_seconds};
 use super::sample_stream::{Decoded, SampleStream};
 use super::warnings::Warnings;
@@ -53,9 +55,22 @@ pub(crate) struct Container {
 }
 
 impl Container {
-    /// Reads Ogg, or CAF if the input can seek.
-    pub fn new(input: Input) -> Result<Self, Error> {
+    /// The input must be able to seek.
+    pub fn caf(input: Input) -> Result<Self, Error> {
         Self::with_view(input, View::Whole)
+    }
+
+    pub fn ogg(input: Input) -> Result<Self, Error> {
+        if input.len().is_none() {
+            return Self::with_view(input, View::Ogg(OggFilter::default()));
+        }
+        let bytes = ContainerBytes::new(input, View::Whole);
+        match Self::of_bytes(bytes.clone()) {
+            // The reader takes the length from the last page, and gives up if none is near the end. That is
+            // so after an unfinished download, and before a large tag or a joined file.
+            Err(Error::Damaged(_)) => Self::of_bytes(bytes.into_ogg_pages()?),
+            opened => opened,
+        }
     }
 
     pub fn matroska(input: Input) -> Result<Self, Error> {
@@ -70,7 +85,10 @@ impl Container {
     }
 
     fn with_view(input: Input, view: View) -> Result<Self, Error> {
-        let bytes = ContainerBytes::new(input, view);
+        Self::of_bytes(ContainerBytes::new(input, view))
+    }
+
+    fn of_bytes(bytes: ContainerBytes) -> Result<Self, Error> {
         let stream = MediaSourceStream::new(Box::new(bytes.clone()), Default::default());
         let reader = symphonia::default::get_probe()
             .probe(
