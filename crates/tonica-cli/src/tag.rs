@@ -11,7 +11,7 @@ use serde_json::json;
 use tonica::{
     Notation,
     audio::Warning,
-    library::read_key_sheet,
+    library::{is_outdated, read_key_sheet},
     tags::{Action, Answer, Outcome, Policy},
 };
 
@@ -148,11 +148,16 @@ impl Args {
         let inputs: Vec<_> = paths.map(Input::File).collect();
         self.tag_all(&inputs, |input, _| {
             let row = rows[input.path()];
-            let answer = Answer {
-                key: row.key,
-                confidence: row.confidence,
-            };
-            policy.tag(&row.path, || Ok(answer))
+            policy.tag(&row.path, || {
+                ensure!(
+                    !is_outdated(row),
+                    "the file has changed since it was analysed; run --resume again first"
+                );
+                Ok(Answer {
+                    key: row.key,
+                    confidence: row.confidence,
+                })
+            })
         })
     }
 

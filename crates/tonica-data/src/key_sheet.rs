@@ -39,6 +39,8 @@ pub struct SheetKey {
     pub key: Option<Key>,
     /// The detector's confidence, from 0 to 1. A key that a person typed or corrected has none.
     pub confidence: Option<f32>,
+    /// The row's `made_from` cell, in which a results file describes the file that was analysed.
+    pub made_from: Option<String>,
 }
 
 impl SheetKey {
@@ -92,11 +94,11 @@ impl KeySheet {
             confidence: sheet.field(CONFIDENCE)?,
             camelot: sheet.field(CAMELOT)?,
             open_key: sheet.field(OPEN_KEY)?,
+            origin: sheet.field(ORIGIN)?,
         };
-        let origins = sheet.field(ORIGIN)?;
         let mut finder = Finder::default();
         let rows = sheet.parse(|row| {
-            let origin = row.optional(origins).and_then(&read_origin);
+            let origin = row.optional(columns.origin).and_then(&read_origin);
             let key = columns.read(row, origin, &sheet.path, &mut finder)?;
             Ok(key.map(|key| (row.line, key)))
         })?;
@@ -134,6 +136,7 @@ struct Columns {
     confidence: Field,
     camelot: Field,
     open_key: Field,
+    origin: Field,
 }
 
 impl Columns {
@@ -158,6 +161,7 @@ impl Columns {
             path: by_origin.map_or_else(|| locate(sheet, name, finder), Ok)?,
             key,
             confidence: confidence.map(chance).transpose()?,
+            made_from: row.optional(self.origin).map(str::to_owned),
         }))
     }
 

@@ -9,5 +9,5 @@ pub mod text;
 
 pub use error::Error;
 pub use report::{Format, Outcome, Report};
-pub use results::{Finding, Method, Notice, Results, Summary, Task, read_key_sheet};
+pub use results::{Finding, Method, Notice, Results, Summary, Task, is_outdated, read_key_sheet};
 pub use search::{Found, Search};

@@ -311,6 +311,37 @@ fn a_correction_follows_its_recording() {
 }
 
 #[test]
+fn a_correction_follows_a_file_that_leaves_its_folder_empty() {
+    let scratch = library();
+    scratch.cadence("m/inbox/c.wav", 4);
+    scratch.run(RUN, 0);
+    scratch.edit("keys.csv", "c.wav,E major", "c.wav,Am");
+    fs::rename(scratch.path("m/inbox/c.wav"), scratch.path("m/c.wav")).unwrap();
+    let err = scratch.run(RUN, 0).err;
+    assert!(!err.contains("mounted"), "{err}");
+    assert_eq!(
+        scratch.keys(),
+        ["m/a.wav C major", "m/b.wav D major", "m/c.wav Am"]
+    );
+}
+
+#[test]
+fn a_correction_follows_a_library_to_another_place() {
+    let scratch = analysed_library();
+    scratch.edit("keys.csv", "a.wav,C major", "a.wav,Am");
+    fs::rename(scratch.path("m"), scratch.path("n")).unwrap();
+    scratch.run("n -m profile --resume keys.csv", 0);
+    let old = ["m/a.wav Am", "m/b.wav D major"];
+    let new = ["n/a.wav Am", "n/b.wav D major"];
+    assert_eq!(scratch.keys(), [old, new].concat());
+
+    // A search of the folder above shows the old place to be gone, and no correction goes with it.
+    let err = scratch.run(". -m profile --resume keys.csv", 0).err;
+    assert!(!err.contains("correction"), "{err}");
+    assert_eq!(scratch.keys(), new);
+}
+
+#[test]
 fn a_key_that_was_accepted_outlasts_another_model() {
     let scratch = library();
     let rows =

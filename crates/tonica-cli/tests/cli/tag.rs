@@ -177,3 +177,22 @@ fn an_interrupted_run_lists_what_it_wrote_and_leaves_no_other_file() {
         names.len()
     );
 }
+
+#[test]
+fn a_results_file_gives_no_key_to_a_file_that_was_replaced_since() {
+    let scratch = Scratch::new();
+    scratch.cadence("m/a.wav", 0);
+    scratch.cadence("m/b.wav", 2);
+    let analyse = "m -m profile --resume keys.csv";
+    let write = "tag --from keys.csv --overwrite --min-confidence 0";
+    scratch.run(analyse, 0);
+    scratch.cadences("m/a.wav", &[5, 5]);
+    give_key(&scratch, "m/b.wav", "Gm");
+
+    let err = scratch.run(write, 1).err;
+    assert!(err.contains("a.wav: the file has changed"), "{err}");
+    assert_eq!(keys(&scratch, "a b"), "- D");
+    scratch.run(analyse, 0);
+    scratch.run(write, 0);
+    assert_eq!(keys(&scratch, "a b"), "F D");
+}

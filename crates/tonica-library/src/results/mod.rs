@@ -37,7 +37,7 @@ pub use self::{
     task::{Finding, Task},
 };
 use crate::{Error, Outcome, Report, text::path_text};
-pub use key_sheet::read_key_sheet;
+pub use key_sheet::{is_outdated, read_key_sheet};
 
 /// A new record is appended at once. One that takes another's place needs the whole file written, which
 /// waits this long, or longer where writing would take much of the time.
@@ -61,6 +61,8 @@ pub struct Results {
     spellings: HashSet<String>,
     /// The places of the records whose files are gone, by the content that those had.
     gone: HashMap<Option<u64>, Vec<usize>>,
+    /// Likewise those of missing files that are not plainly gone, and so are not dropped.
+    missing: HashMap<u64, Vec<Missing>>,
     disk: Disk,
     /// The real folder of the results.
     folder: PathBuf,
@@ -68,6 +70,15 @@ pub struct Results {
     is_unsaved: bool,
     next_save: Instant,
     summary: Summary,
+}
+
+#[derive(Debug)]
+struct Missing {
+    /// The record's place in the results.
+    index: usize,
+    /// Whether the file was in a searched folder of a drive that is there. If its content turns up under a new
+    /// name, it was moved.
+    was_within_reach: bool,
 }
 
 impl Results {
@@ -106,6 +117,7 @@ impl Results {
             records: Vec::new(),
             spellings: HashSet::new(),
             gone: HashMap::new(),
+            missing: HashMap::new(),
             disk,
             is_unsaved: true,
             next_save: Instant::now(),
@@ -147,10 +159,15 @@ impl Results {
     pub fn finish(mut self) -> Result<Summary, Error> {
         let mut gone: Vec<_> = self.gone.drain().flat_map(|(_, places)| places).collect();
         gone.sort_unstable();
-        for index in gone {
-            let record = self.take(index);
-            self.tell_dropped(&record, "the file is gone");
-            self.summary.dropped += 1;
+        let dropped: Vec<_> = gone.into_iter().map(|index| self.take(index)).collect();
+        self.summary.dropped += dropped.len();
+        let correction = |it: &Record| it.stamp.content.zip(it.stamp.corrected.clone());
+        let records = self.records.iter().flatten();
+        let kept: HashSet<_> = records.filter_map(correction).collect();
+        for record in &dropped {
+            if !correction(record).is_some_and(|it| kept.contains(&it)) {
+                self.tell_dropped(record, "the file is gone");
+            }
         }
         if self.is_unsaved {
             self.save()?;
@@ -211,21 +228,20 @@ impl Results {
                 return Ok(());
             }
         }
-        let Some(record) = self.new_record(task, finding, outcome) else {
+        let Some(mut record) = self.new_record(task, finding, outcome) else {
             if let Some(index) = task.earlier {
                 self.take(index);
             }
             return Ok(());
         };
-        let moved = || {
-            self.gone
-                .get_mut(&Some(finding.content?))
-                .filter(|_| outcome.is_ok())?
-                .pop()
-        };
-        if let Some(index) = task.earlier.or_else(moved) {
+        let content = finding.content.filter(|_| outcome.is_ok());
+        if let Some(index) = task.earlier.or_else(|| self.claim_moved(content?)) {
             self.replace(index, record);
             return Ok(());
+        }
+        // The library may have been renamed, or its drive mounted in another place.
+        if let Some(missing) = content.and_then(|it| self.missing.get(&it)?.last()) {
+            self.pass_on(self.record(missing.index), &mut record);
         }
         let body = self
             .layout
@@ -234,6 +250,17 @@ impl Results {
         let stamps = self.layout.stamps([&record].into_iter());
         self.records.push(Some(record));
         self.store.append(&body, stamps.as_deref())
+    }
+
+    /// The place of a record whose file had this content, and has been moved. Each is given out once.
+    fn claim_moved(&mut self, content: u64) -> Option<usize> {
+        if let Some(index) = self.gone.get_mut(&Some(content)).and_then(Vec::pop) {
+            return Some(index);
+        }
+        let candidates = self.missing.get_mut(&content)?;
+        let moved = candidates.iter().position(|it| it.was_within_reach)?;
+        self.summary.out_of_reach -= 1;
+        Some(candidates.remove(moved).index)
     }
 
     /// An error takes the place of an answer only if the file is there and has changed, and never that of a
@@ -271,15 +298,20 @@ impl Results {
 
     fn replace(&mut self, index: usize, mut record: Record) {
         let earlier = self.take(index);
-        if let Layout::Csv(sheet) = &self.layout {
-            let holds = earlier.stamp.corrected.is_none()
-                || correction::pass_on(sheet, &earlier, &mut record);
-            sheet.pass_on_user_cells(&earlier, &mut record);
-            if !holds {
-                self.tell_dropped(&earlier, "the file is now another recording");
-            }
+        if !self.pass_on(&earlier, &mut record) {
+            self.tell_dropped(&earlier, "the file is now another recording");
         }
         self.records[index] = Some(record);
+    }
+
+    /// Gives `heir` the user's notes and correction. It returns false if the correction no longer holds.
+    fn pass_on(&self, earlier: &Record, heir: &mut Record) -> bool {
+        let Layout::Csv(sheet) = &self.layout else {
+            return true;
+        };
+        let holds = earlier.stamp.corrected.is_none() || correction::pass_on(sheet, earlier, heir);
+        sheet.pass_on_user_cells(earlier, heir);
+        holds
     }
 
     fn save(&mut self) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use std::{
 use tonica_data::unescaped_path;
 
 use super::{
-    Results, Task,
+    Missing, Results, Task,
     disk::{Place, content_hash, folder_that_lacks, last_change},
     layout::Layout,
     record::Record,
@@ -216,7 +216,7 @@ impl Results {
         volumes
     }
 
-    /// They are dropped at the end of the run, because one of the new files may be one of these, moved.
+    /// Those that are gone are dropped only at the end of the run, because a new file may be one of them, moved.
     fn find_gone(
         &mut self,
         unvisited: impl Iterator<Item = Located>,
@@ -226,25 +226,30 @@ impl Results {
         let real_folder =
             |folder: &PathBuf| self.disk.real_folder(&self.working_folder.join(folder));
         let searched = searched.iter().map(real_folder).collect();
-        for Located { index, path, .. } in unvisited.filter(|it| it.place.state.is_none()) {
+        let mut absent: Vec<_> = unvisited.filter(|it| it.place.state.is_none()).collect();
+        // Of several records with one content, the latest passes on its correction.
+        absent.sort_unstable_by_key(|it| it.index);
+        for Located { index, path, .. } in absent {
             let stamp = self.record(index).stamp.clone();
             // It holds only an error about a folder or a missing file.
             if stamp.has_failed() && stamp.corrected.is_none() && stamp.state.is_none() {
                 self.take(index);
                 continue;
             }
-            if !self.disk.is_within(&path, &searched) {
+            let was_searched = self.disk.is_within(&path, &searched);
+            let is_mounted = stamp.volume.as_ref().map(|it| volumes.contains(it));
+            // Without a volume to go by, a whole folder that is missing may have been a mount point.
+            let shows_it_gone = |folder| is_mounted.unwrap_or(Some(folder) == path.parent());
+            if was_searched && folder_that_lacks(&path).is_some_and(shows_it_gone) {
+                self.gone.entry(stamp.content).or_default().push(index);
                 continue;
             }
-            let is_gone = folder_that_lacks(&path).is_some_and(|folder| match &stamp.volume {
-                Some(volume) => volumes.contains(volume),
-                // A whole folder that is missing may have been a mount point.
-                None => Some(folder) == path.parent(),
-            });
-            if is_gone {
-                self.gone.entry(stamp.content).or_default().push(index);
-            } else {
-                self.summary.out_of_reach += 1;
+            self.summary.out_of_reach += usize::from(was_searched);
+            if let Some(content) = stamp.content {
+                self.missing.entry(content).or_default().push(Missing {
+                    index,
+                    was_within_reach: was_searched && is_mounted == Some(true),
+                });
             }
         }
     }
