@@ -35,3 +35,7 @@ pub use predictions::{PredictedKey, Predictions};
 pub use published::{SkipReason, Skipped};
 pub use split::Split;
 pub use timeline::Timeline;
+
+/// The name that [`PredictedKey`] had in tonica 0.1.0.
+#[deprecated = "renamed to `PredictedKey`"]
+pub type Prediction = PredictedKey;
