@@ -38,5 +38,5 @@ pub use profile::{Profile, ProfileFitter, Registers};
 pub use section::Section;
 pub use step::Step;
 pub use stream::Stream;
-pub use timeline::Detail;
+pub use timeline::{ChangePrices, Detail};
 pub use verdict::NoKey;

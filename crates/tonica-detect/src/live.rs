@@ -6,7 +6,7 @@ use crate::{
     pipeline::{Lookahead, Pipeline, Receiver},
     section::{Run, Section},
     step::Step,
-    timeline::{Detail, KeyDecoder},
+    timeline::{ChangePrices, Detail, KeyDecoder},
     verdict::{Calibration, has_key},
 };
 
@@ -39,7 +39,7 @@ pub struct Live {
 #[derive(Debug)]
 struct Follower {
     calibration: Calibration,
-    detail: Detail,
+    prices: ChangePrices,
     decoder: KeyDecoder,
     /// The latest run. Until a key has been heard, there is none and nothing is decoded.
     current: Option<Run>,
@@ -59,7 +59,7 @@ impl Receiver for Follower {
                 return;
             }
         }
-        self.decoder.decode(self.detail);
+        self.decoder.decode(&self.prices);
         if !self.has_finished_a_run {
             self.first_start = None;
         }
@@ -103,7 +103,7 @@ impl Live {
         let pipeline = Pipeline::new(model, Lookahead::Short, sample_rate)?;
         let follower = Follower {
             calibration,
-            detail,
+            prices: detail.prices(),
             decoder: KeyDecoder::new(calibration, model.windows.judges_each_step(), LAG_SECONDS),
             has_finished_a_run: false,
             first_start: None,

@@ -17,8 +17,9 @@ pub struct Step {
     pub scores: [f32; Key::COUNT],
     /// The tuning that its scores are for, in cents from A = 440 Hz. Near a quarter tone, it can lie beyond 50.
     pub tuning_cents: f32,
-    /// The log-odds that the key changes where it begins, or 0 from a model that does not tell them.
-    pub change: f32,
+    /// For each pitch class from C, the log-odds that a new key on that tonic begins with it, if the model
+    /// tells them.
+    pub changes: Option<[f32; 12]>,
     /// The tuning that its own frames vote for, if they have peaks.
     pub(crate) voted_cents: Option<f32>,
     /// The amplitude of the sound around it.
@@ -40,6 +41,9 @@ impl Step {
     /// Gives the scores for a tuning that is `semitones` lower, which names the same sound that much higher.
     pub(crate) fn transpose(&mut self, semitones: i32) {
         self.scores = scores::transposed(&self.scores, semitones);
+        if let Some(changes) = &mut self.changes {
+            changes.rotate_right(semitones.rem_euclid(12) as usize);
+        }
         self.tuning_cents -= 100.0 * semitones as f32;
     }
 }
@@ -58,7 +62,7 @@ pub(crate) fn test_steps(parts: &[(usize, &str, f32)]) -> Vec<Step> {
                 tonal: 1.0,
                 scores,
                 tuning_cents: 0.0,
-                change: 0.0,
+                changes: None,
                 voted_cents: None,
                 level: 1.0,
                 own_tonal: 1.0,

@@ -43,7 +43,7 @@ pub struct EquivariantConfig {
     pub folded_channels: usize,
     /// Layers around the circle of pitch classes. Those that keep their input's shape are residual.
     pub pitch_classes: Vec<Layer>,
-    /// Whether it also tells, for each step, the log-odds that the key changes there.
+    /// Whether it also tells, for each step and tonic, the log-odds that the key changes to that tonic there.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tells_changes: bool,
 }
@@ -76,8 +76,8 @@ pub struct Layout {
     pub fold: Convolution,
     /// Over time and the circle of pitch classes.
     pub pitch_classes: Vec<Convolution>,
-    /// Gives each pitch class a score as a major tonic, one as a minor tonic, log-odds that there is a key
-    /// at all, and perhaps log-odds that the key changes. The log-odds are averaged over the pitch classes.
+    /// Gives each pitch class a score as a major tonic, one as a minor tonic, log-odds that there is a key at
+    /// all, which are averaged over the pitch classes, and perhaps log-odds that it becomes the tonic.
     pub head: Convolution,
 }
 

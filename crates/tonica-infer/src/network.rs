@@ -15,10 +15,18 @@ use crate::{
     model_file::floats,
 };
 
-/// What a network gives for one step of time: the 24 key scores by [`Key::index`], before the temperature,
-/// then the log-odds that there is a key, and those that the key changes. The last are 0 from a network that
-/// does not tell them.
-pub type StepOutput = [f32; Key::COUNT + 2];
+/// What a network gives for one step of time.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub struct StepOutput {
+    /// The score of each key by [`Key::index`], before the temperature.
+    pub keys: [f32; Key::COUNT],
+    /// The log-odds that there is a key.
+    pub tonal: f32,
+    /// For each pitch class from C, the log-odds that a new key on that tonic begins here, if the network
+    /// tells them.
+    pub changes: Option<[f32; 12]>,
+}
 
 /// An `equivariant` network with its weights and front end, which runs without candle. Clones share the weights.
 #[derive(Clone)]
@@ -146,6 +154,8 @@ impl Network {
             outputs.extend(stream.push(frame.as_slice().unwrap_or_default())?);
         }
         outputs.extend(std::iter::from_fn(|| stream.flush()));
+        let flattened = |output: &StepOutput| [&output.keys[..], &[output.tonal]].concat();
+        let outputs: Vec<_> = outputs.iter().map(flattened).collect();
         Ok(Prediction::from_outputs(&outputs, self.spec.temperature))
     }
 
@@ -213,12 +223,13 @@ fn pass_on<'a>(
     for (kernel, layer) in kernels.iter().zip(layers) {
         row = layer.push(kernel, row)?;
     }
-    let mut output = [0.0; Key::COUNT + 2];
+    let mut output = StepOutput::default();
     for (tonic, heads) in row.chunks_exact(row.len() / 12).enumerate() {
-        output[tonic] = heads[0];
-        output[12 + tonic] = heads[1];
-        for (mean, log_odds) in output[Key::COUNT..].iter_mut().zip(&heads[2..]) {
-            *mean += log_odds / 12.0;
+        output.keys[tonic] = heads[0];
+        output.keys[12 + tonic] = heads[1];
+        output.tonal += heads[2] / 12.0;
+        if let Some(&log_odds) = heads.get(3) {
+            output.changes.get_or_insert_default()[tonic] = log_odds;
         }
     }
     Some(output)

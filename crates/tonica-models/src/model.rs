@@ -121,7 +121,7 @@ impl Model {
 
     /// From [features](FrontEnd::features) of shape `(batch, frames, bins)` to scores of shape
     /// `(batch, steps, classes)`: 24 keys before the temperature, then, if the model
-    /// tells it, the log-odds that there is a key. The steps are evenly spread in
+    /// tells them, the log-odds that there is a key and those that each pitch class becomes the tonic. The steps are evenly spread in
     /// time, and a clip's scores are the mean of its steps'.
     pub fn forward(&self, features: &Tensor) -> Result<Tensor, Error> {
         Ok(self.network.forward(features)?)

@@ -1,5 +1,7 @@
 //! Cross-entropies of the key and, for models that tell them, of "is there a key" and "does it change here".
 
+use std::ops::Range;
+
 use candle_core::{D, Result, Tensor};
 use candle_nn::ops::{log_softmax, softmax};
 use tonica_key::Key;
@@ -9,9 +11,9 @@ use crate::{
     target::{LabelledFrames, Target},
 };
 
-/// The columns of the log-odds that there is a key, and that it changes.
-const TONAL: usize = Key::COUNT;
-const CHANGE: usize = Key::COUNT + 1;
+/// The column of the log-odds that there is a key, and those of the log-odds that it changes to each tonic.
+const TONAL: Range<usize> = Key::COUNT..Key::COUNT + 1;
+const CHANGES: Range<usize> = TONAL.end..TONAL.end + 12;
 /// A change is one step of an example, and would otherwise hardly count beside its key.
 const CHANGE_WEIGHT: f64 = 4.0;
 
@@ -37,7 +39,7 @@ pub(crate) fn step_loss(
     let mut averaging = Vec::new();
     let mut span_keys = Vec::new();
     let mut step_targets: Vec<Target> = Vec::new();
-    let mut changes = vec![0.0; batch * steps];
+    let mut changes = vec![[0.0; 12]; batch * steps];
     for (number, example) in examples.iter().enumerate() {
         let step_at = |frame: usize| (2 * frame * steps / example.values.nrows()).div_ceil(2);
         for span in &example.spans {
@@ -50,8 +52,10 @@ pub(crate) fn step_loss(
             span_keys.extend(span.target.keys.map(|p| p * count as f32 / steps as f32));
             step_targets.extend(std::iter::repeat_n(span.target, count));
         }
-        for step in example.changes().map(step_at).filter(|&step| step < steps) {
-            changes[number * steps + step] = 1.0;
+        for (frame, key) in example.changes() {
+            if step_at(frame) < steps {
+                changes[number * steps + step_at(frame)][key.tonic.index()] = 1.0;
+            }
         }
     }
     let scores = scores.flatten_to(1)?;
@@ -60,8 +64,8 @@ pub(crate) fn step_loss(
     let of_steps = key_loss(&scores, key_chances(&step_targets), stage.label_errors)?;
     let tonal = odds_loss(&scores, TONAL, step_targets.iter().map(|it| it.tonal))?;
     let mut per_step = ((of_steps * stage.step_share)? + tonal)?;
-    if classes > CHANGE {
-        let change = odds_loss(&scores, CHANGE, changes.into_iter())?;
+    if classes == CHANGES.end {
+        let change = odds_loss(&scores, CHANGES, changes.into_iter().flatten())?;
         per_step = (per_step + (change * CHANGE_WEIGHT)?)?;
     }
     (of_spans * (1.0 - stage.step_share))? + (per_step / steps as f64)?
@@ -83,10 +87,17 @@ fn key_loss(scores: &Tensor, wanted: Vec<f32>, label_errors: f64) -> Result<Tens
     cross_entropy(&labels.log()?, wanted)
 }
 
-/// The loss of the log-odds in one `column` of the scores.
-fn odds_loss(scores: &Tensor, column: usize, chances: impl Iterator<Item = f32>) -> Result<Tensor> {
+/// The loss of the log-odds in these `columns` of the scores.
+fn odds_loss(
+    scores: &Tensor,
+    columns: Range<usize>,
+    chances: impl Iterator<Item = f32>,
+) -> Result<Tensor> {
     // A softmax over the log-odds and zero is a sigmoid that cannot overflow, as candle's own loss does.
-    let odds_and_zero = scores.narrow(1, column, 1)?.pad_with_zeros(1, 0, 1)?;
+    let odds = scores
+        .narrow(1, columns.start, columns.len())?
+        .reshape(((), 1))?;
+    let odds_and_zero = odds.pad_with_zeros(1, 0, 1)?;
     cross_entropy(
         &log_softmax(&odds_and_zero, D::Minus1)?,
         chances.flat_map(|chance| [chance, 1.0 - chance]).collect(),
@@ -133,8 +144,8 @@ mod tests {
         let mut example = LabelledFrames::uniform(Array2::zeros((16, 1)), old);
         example.relabel(8..16, new);
         let loss_if_said_at = |step: usize| {
-            let mut scores = [[0.0_f32; 26]; 4];
-            scores[step][CHANGE] = 3_f32.ln();
+            let mut scores = [[0.0_f32; CHANGES.end]; 4];
+            scores[step][CHANGES.start + 2] = 3_f32.ln();
             let scores = Tensor::new(&[scores], &Device::Cpu)?;
             step_loss(&scores, std::slice::from_ref(&example), &Stage::default())?
                 .to_scalar::<f32>()

@@ -119,10 +119,11 @@ impl LabelledFrames {
         }
     }
 
-    /// The frames at which one key follows another.
-    pub fn changes(&self) -> impl Iterator<Item = usize> {
+    /// The frames at which one key follows another, each with the new key.
+    pub fn changes(&self) -> impl Iterator<Item = (usize, Key)> {
         self.spans.windows(2).filter_map(|pair| {
-            (pair[0].target.key()? != pair[1].target.key()?).then_some(pair[1].frames.start)
+            let new = pair[1].target.key()?;
+            (pair[0].target.key()? != new).then_some((pair[1].frames.start, new))
         })
     }
 

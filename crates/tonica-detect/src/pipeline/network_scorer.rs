@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use tonica_infer::{FeatureStream, Network, NetworkStream, StepOutput, chance};
-use tonica_key::Key;
 
 use super::{
     lookahead::Lookahead,
@@ -117,8 +116,8 @@ impl Outputs {
     }
 
     fn give_next(&mut self) -> ScoredFrames {
-        let [scores @ .., _, change] = self.recent[self.given];
-        let log_odds: f32 = self.recent.iter().map(|output| output[Key::COUNT]).sum();
+        let StepOutput { keys, changes, .. } = self.recent[self.given];
+        let log_odds: f32 = self.recent.iter().map(|output| output.tonal).sum();
         let tonal = chance(log_odds / self.recent.len() as f32);
         if self.given == self.behind {
             self.recent.pop_front();
@@ -129,9 +128,9 @@ impl Outputs {
         self.unscored_frames -= frames;
         ScoredFrames {
             frames,
-            scores,
+            scores: keys,
             tonal,
-            change,
+            changes,
             window_tuning_cents: None,
         }
     }

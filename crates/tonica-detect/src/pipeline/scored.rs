@@ -10,17 +10,16 @@ pub(super) struct ScoredFrames {
     pub scores: KeyScores,
     /// The chance that there is a key in them.
     pub tonal: f32,
-    /// The log-odds that the key changes where they begin, or 0 if the model does not tell.
-    pub change: f32,
+    /// As [`Step::changes`](crate::Step::changes).
+    pub changes: Option<[f32; 12]>,
     /// The tuning of their window, unless each frame was scored at its own.
     pub window_tuning_cents: Option<f32>,
 }
 
 impl ScoredFrames {
     pub fn is_valid(&self) -> bool {
-        self.scores.iter().all(|score| score.is_finite())
-            && self.change.is_finite()
-            && (0.0..=1.0).contains(&self.tonal)
+        let mut numbers = self.scores.iter().chain(self.changes.iter().flatten());
+        numbers.all(|number| number.is_finite()) && (0.0..=1.0).contains(&self.tonal)
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) struct StepBuilder {
     length: usize,
     scores: Mean,
     tonal_sum: f32,
-    change_sum: f32,
+    changes: Option<[f32; 12]>,
     window_tuning_cents: Option<f32>,
 }
 
@@ -48,7 +48,7 @@ impl StepBuilder {
             length: 0,
             scores: Mean::default(),
             tonal_sum: 0.0,
-            change_sum: 0.0,
+            changes: None,
             window_tuning_cents: None,
         }
     }
@@ -68,7 +68,7 @@ impl StepBuilder {
         self.length += scored.frames;
         self.scores.add(&scored.scores, scored.frames as f64);
         self.tonal_sum += scored.tonal * scored.frames as f32;
-        self.change_sum += scored.change * scored.frames as f32;
+        self.changes = self.changes.or(scored.changes);
         self.window_tuning_cents = scored.window_tuning_cents;
         if self.length as f64 * self.hop_seconds < SHORTEST_STEP_SECONDS {
             return None;
@@ -98,7 +98,7 @@ impl StepBuilder {
             tonal,
             scores: std::mem::take(&mut self.scores).scores(),
             tuning_cents: self.window_tuning_cents.unwrap_or(middle.tuning_cents),
-            change: std::mem::take(&mut self.change_sum) / length as f32,
+            changes: self.changes.take(),
             voted_cents: None,
             level,
             own_tonal: tonal,

@@ -82,7 +82,7 @@ impl WindowScorer {
                     frames,
                     scores: step_scores,
                     tonal: scores.tonal[step * scores.tonal.len() / count],
-                    change: 0.0,
+                    changes: None,
                     window_tuning_cents: Some(tuning_cents),
                 });
             }

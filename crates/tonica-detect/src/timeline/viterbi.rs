@@ -2,11 +2,12 @@
 
 use tonica_key::{Key, scores::best};
 
-use super::prices::Prices;
+use super::prices::ChangePrices;
 use crate::{
     mean::KeyScores,
+    section::{GAP_SECONDS, Run},
     step::Step,
-    verdict::{Calibration, weight},
+    verdict::{Calibration, TONAL, weight},
 };
 
 /// The working memory of the search.
@@ -23,22 +24,26 @@ impl Viterbi {
         }
     }
 
-    /// Appends the key of each step to `path`. `before` is the key that the first step follows, if any.
+    /// Appends the key of each step to `path`. `before` is the music that the first step follows, if any.
     pub fn decode(
         &mut self,
         steps: &[Step],
-        before: Option<Key>,
-        prices: &Prices,
+        before: Option<Run>,
+        prices: &ChangePrices,
         calibration: &Calibration,
         path: &mut Vec<Key>,
     ) {
-        let mut totals = match before {
-            Some(key) => prices[key.index()].map(|price| -price),
-            None => [0.0; Key::COUNT],
-        };
+        let plain = Key::ALL.map(|from| Key::ALL.map(|to| prices.plain(from, to)));
+        let may_come_first = |key| before.is_none_or(|before| before.key == key);
+        let mut totals = Key::ALL.map(|key| if may_come_first(key) { 0.0 } else { f32::MIN });
         self.origins.clear();
+        let mut music_end = before.map_or(f64::INFINITY, |run| run.end);
         for step in steps {
-            let (arrivals, origins) = best_arrivals(&totals, prices);
+            let discounts = prices.discounts(step, step.start - music_end >= GAP_SECONDS);
+            if step.tonal >= TONAL {
+                music_end = step.end();
+            }
+            let (arrivals, origins) = best_arrivals(&totals, &plain, &discounts);
             self.origins.push(origins);
             // Totals are kept near zero, where they are precise.
             let scores = calibration.log_probabilities(&step.scores);
@@ -61,15 +66,21 @@ impl Viterbi {
 }
 
 /// For each key, the best total with which it can be reached, and the key that it is then reached from.
-fn best_arrivals(totals: &KeyScores, prices: &Prices) -> (KeyScores, [u8; Key::COUNT]) {
+fn best_arrivals(
+    totals: &KeyScores,
+    plain_prices: &[KeyScores; Key::COUNT],
+    discounts: &KeyScores,
+) -> (KeyScores, [u8; Key::COUNT]) {
     let mut arrivals = *totals;
     // As wide as the totals, so that the loop vectorises.
     let mut origins = Key::ALL.map(|key| key.index() as u32);
-    for (from, (&total, prices)) in (0..).zip(totals.iter().zip(prices)) {
-        for ((arrival, origin), price) in arrivals.iter_mut().zip(&mut origins).zip(prices) {
-            let is_better = total - price > *arrival;
-            *arrival = if is_better { total - price } else { *arrival };
-            *origin = if is_better { from } else { *origin };
+    for (from, (&total, prices)) in (0..).zip(totals.iter().zip(plain_prices)) {
+        for to in 0..Key::COUNT {
+            // However sure the model is, a change never pays.
+            let arrival = total - (prices[to] - discounts[to]).max(0.0);
+            let is_better = arrival > arrivals[to];
+            arrivals[to] = if is_better { arrival } else { arrivals[to] };
+            origins[to] = if is_better { from } else { origins[to] };
         }
     }
     (arrivals, origins.map(|index| index as u8))
@@ -90,8 +101,8 @@ mod tests {
         let mut path = Vec::new();
         Viterbi::with_capacity(0).decode(
             steps,
-            before,
-            Detail::Normal.prices(),
+            before.map(|key| Run::new(0.0, key)),
+            &Detail::Normal.prices(),
             &Calibration::default(),
             &mut path,
         );
@@ -110,10 +121,16 @@ mod tests {
             let fit = |path: &[Key]| -> f32 {
                 let earlier = [before].into_iter().chain(path.iter().copied());
                 let moves = earlier.zip(path).zip(&steps);
+                let prices = Detail::Normal.prices();
+                let price = |from, to| {
+                    if from == to {
+                        0.0
+                    } else {
+                        prices.plain(from, to)
+                    }
+                };
                 moves
-                    .map(|((from, &to), step)| {
-                        step.scores[to.index()] - Detail::Normal.prices()[from.index()][to.index()]
-                    })
+                    .map(|((from, &to), step)| step.scores[to.index()] - price(from, to))
                     .sum()
             };
             let nth_path = |n: usize| [n % 24, n / 24 % 24, n / 576].map(|index| Key::ALL[index]);
@@ -132,6 +149,26 @@ mod tests {
             test_path(&[(60, "C major"), (20, "Db major")])
         );
         assert_eq!(ending_in("A minor"), test_path(&[(80, "C major")]));
+    }
+
+    #[test]
+    fn a_change_among_shared_chords_is_put_where_the_model_hears_it() {
+        let mut steps = test_steps(&[
+            (50, "C major", 4.0),
+            (10, "D major", 0.1),
+            (50, "D major", 4.0),
+        ]);
+        for (index, step) in steps.iter_mut().enumerate() {
+            let mut log_odds = [-8.0; 12];
+            log_odds[2] = if index == 57 { -2.0 } else { -8.0 };
+            // A change to another tonic is no sign of this one.
+            log_odds[7] = if index == 52 { -1.0 } else { -8.0 };
+            step.changes = Some(log_odds);
+        }
+        assert_eq!(
+            decode(&steps, None),
+            test_path(&[(57, "C major"), (53, "D major")])
+        );
     }
 
     #[test]

@@ -78,8 +78,14 @@ impl Network for Equivariant {
         let pitch_classes = through(&self.pitch_classes, folded)?;
 
         let heads = self.head.forward(&pitch_classes)?.transpose(2, 3)?;
-        let keys = heads.narrow(2, 0, 2)?.flatten_from(2)?;
-        let log_odds = heads.narrow(2, 2, heads.dim(2)? - 2)?.mean(D::Minus1)?;
-        Tensor::cat(&[keys, log_odds], D::Minus1)
+        let mut outputs = vec![
+            heads.narrow(2, 0, 2)?.flatten_from(2)?,
+            heads.narrow(2, 2, 1)?.mean(D::Minus1)?,
+        ];
+        let tells_changes = heads.dim(2)? > 3;
+        if tells_changes {
+            outputs.push(heads.narrow(2, 3, 1)?.squeeze(2)?);
+        }
+        Tensor::cat(&outputs, D::Minus1)
     }
 }
