@@ -1,5 +1,7 @@
 //! Whole clips, read into memory and written from it.
 
+use std::fs::File;
+use std::io::{BufWriter, Cursor, Seek, Write};
 use std::path::Path;
 
 use crate::shape::AudioShape;
@@ -43,20 +45,43 @@ impl Decoder {
     }
 }
 
+impl Audio {
+    /// The bytes of the file that [`write_wav`] would write.
+    pub fn to_wav(&self) -> Result<Vec<u8>, Error> {
+        let spec = wav_spec(&self.samples, self.sample_rate)?;
+        let mut bytes = Cursor::new(Vec::new());
+        write_samples(&mut bytes, spec, &self.samples)?;
+        Ok(bytes.into_inner())
+    }
+}
+
 /// Writes mono samples as a 16-bit WAV file, replacing any file at `path`. Samples beyond ±1 are clipped.
 pub fn write_wav(path: impl AsRef<Path>, samples: &[f32], sample_rate: u32) -> Result<(), Error> {
+    let spec = wav_spec(samples, sample_rate)?;
+    write_samples(BufWriter::new(File::create(path)?), spec, samples)
+}
+
+/// The header for these samples, if they are within the limits.
+fn wav_spec(samples: &[f32], sample_rate: u32) -> Result<hound::WavSpec, Error> {
     let sample_rate = AudioShape::new(sample_rate, 1)?.rate();
     if samples.len() > MAX_SAMPLES_IN_MEMORY {
         return Err(Error::TooLongForMemory);
     }
-    let spec = hound::WavSpec {
+    Ok(hound::WavSpec {
         channels: 1,
         sample_rate,
         bits_per_sample: 16,
         sample_format: hound::SampleFormat::Int,
-    };
+    })
+}
+
+fn write_samples(
+    out: impl Write + Seek,
+    spec: hound::WavSpec,
+    samples: &[f32],
+) -> Result<(), Error> {
     let write = || {
-        let mut writer = hound::WavWriter::create(path, spec)?;
+        let mut writer = hound::WavWriter::new(out, spec)?;
         for sample in samples {
             // The cast saturates, and turns NaN into silence.
             writer.write_sample((sample * 32768.0).round() as i16)?;

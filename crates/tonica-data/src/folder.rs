@@ -57,6 +57,7 @@ pub(crate) fn is_companion(path: &Path) -> bool {
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
 }
 
-fn is_audio(path: &Path) -> bool {
+/// Whether [`audio_files`] takes a file of this name.
+pub fn is_audio(path: &Path) -> bool {
     has_audio_extension(path) && !is_companion(path)
 }

@@ -28,7 +28,7 @@ pub use counts::KeyCounts;
 pub use dataset::{Dataset, Example};
 pub use error::{Error, RowProblem};
 pub use file_name::Finder;
-pub use folder::audio_files;
+pub use folder::{audio_files, is_audio};
 pub use holdout::{PAPER_TEST_SHARE, assign_splits};
 pub use key_sheet::{KeySheet, RowOrigin, SheetKey, unescaped_path};
 pub use predictions::{PredictedKey, Predictions};
