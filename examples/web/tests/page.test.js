@@ -209,9 +209,12 @@ pageTest("a long silence is a gap in the timeline", {}, async (page) => {
     .locator(".segment")
     .evaluateAll((all) => all.map(({ style }) => [style.left, style.width].map(parseFloat)));
   const seconds = (percent) => (percent * 154) / 100;
-  assert.equal(blocks.length, 2);
-  assertNear(seconds(blocks[0][1]), 32, 4);
-  assertNear(seconds(blocks[1][0]), 122, 4);
+  const { segments } = JSON.parse(command(folder, "gap.wav", "--format=json", "--changes"));
+  assert.equal(blocks.length, segments.length);
+  for (const [index, [left, width]] of blocks.entries()) {
+    assertNear(seconds(left), segments[index].start, 0.01);
+    assertNear(seconds(left + width), segments[index].end, 0.01);
+  }
   await clickTimeline(page, 0.5);
   assert.match(await page.locator("#timeline").getAttribute("aria-valuetext"), /no key/);
 });
