@@ -1,6 +1,6 @@
 //! The values in a sheet's cells.
 
-use tonica_key::{Key, PitchClass};
+use tonica_key::{Key, PitchClass, means_no_key};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::RowProblem;
@@ -31,8 +31,6 @@ fn looks_like_formula(text: &str) -> bool {
         .starts_with(['=', '+', '-', '@'])
 }
 
-/// The words for no key: tonica's, mir_eval's and that of JAMS.
-const NO_KEY_WORDS: [&str; 3] = [NO_KEY, "X", "N"];
 /// mir_eval's word for a mode that is neither major nor minor.
 const OTHER_MODE: &str = "other";
 
@@ -56,8 +54,7 @@ impl Tonality {
 }
 
 pub(crate) fn tonality(cell: &str) -> Result<Tonality, RowProblem> {
-    let means_no_key = |word: &&str| cell.eq_ignore_ascii_case(word);
-    if NO_KEY_WORDS.iter().any(means_no_key) {
+    if means_no_key(cell) {
         return Ok(Tonality::Keyless);
     }
     if let Some((first, mode)) = cell.rsplit_once([' ', '\t', ':'])

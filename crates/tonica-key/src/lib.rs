@@ -13,5 +13,6 @@ mod serialize;
 pub use error::Error;
 pub use key::{Key, Mode};
 pub use notation::Notation;
+pub use parse::means_no_key;
 pub use pitch_class::PitchClass;
 pub use segment::{Segment, main_key};

@@ -26,6 +26,13 @@ const ACCIDENTALS: [(&str, i32); 9] = [
 /// How often a text may be halved. Mixxx's `2A (D♯m/E♭m)` takes two.
 const MOST_SPLITS: usize = 2;
 
+/// Whether a label says that there is no key: tonica's `none`, mir_eval's `X` or the `N` of JAMS.
+pub fn means_no_key(text: &str) -> bool {
+    ["none", "X", "N"]
+        .iter()
+        .any(|word| text.trim().eq_ignore_ascii_case(word))
+}
+
 /// Reads any [`Notation`](crate::Notation), in any letter case and spacing. A tonic alone is major.
 /// A key may be written twice, as in `8A (Am)`, if both spellings agree.
 impl FromStr for Key {

@@ -22,6 +22,25 @@ pub enum Normalisation {
     Euclidean,
 }
 
+impl Normalisation {
+    /// Scales one frame, of a profile or of a [`chroma`](crate::chroma).
+    pub fn apply(self, frame: &mut [f32]) {
+        let size = match self {
+            Self::None => return,
+            Self::Max => frame.iter().copied().fold(0.0, f32::max),
+            Self::Sum => frame.iter().sum(),
+            Self::Euclidean => frame
+                .iter()
+                .map(|&it| f64::from(it).powi(2))
+                .sum::<f64>()
+                .sqrt() as f32,
+        };
+        if size > 0.0 {
+            frame.iter_mut().for_each(|value| *value /= size);
+        }
+    }
+}
+
 /// Settings of a harmonic pitch class profile that are yet to be checked.
 ///
 /// | Setting | Default | Range |

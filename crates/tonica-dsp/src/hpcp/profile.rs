@@ -76,23 +76,7 @@ impl Profiler {
         for (bin, value) in self.profile.iter_mut().enumerate() {
             *value = self.unrolled[bin] + self.unrolled[bins + bin] + self.unrolled[2 * bins + bin];
         }
-        normalise(&mut self.profile, self.normalisation);
+        self.normalisation.apply(&mut self.profile);
         &self.profile
-    }
-}
-
-fn normalise(profile: &mut [f32], normalisation: Normalisation) {
-    let size = match normalisation {
-        Normalisation::None => return,
-        Normalisation::Max => profile.iter().copied().fold(0.0, f32::max),
-        Normalisation::Sum => profile.iter().sum(),
-        Normalisation::Euclidean => profile
-            .iter()
-            .map(|&it| f64::from(it).powi(2))
-            .sum::<f64>()
-            .sqrt() as f32,
-    };
-    if size > 0.0 {
-        profile.iter_mut().for_each(|value| *value /= size);
     }
 }
