@@ -10,6 +10,7 @@ TABLES = {
     "keys": ["samples", "files", "commands", "cores"],
     "features": ["cqt", "stft", "hpcp", "beats", "shift"],
     "training": ["step"],
+    "binding": ["python_keys", "python_cqt", "python_overhead"],
 }
 
 if __name__ == "__main__":
