@@ -92,6 +92,10 @@ impl Samples<'_> {
     ) -> PyResult<()> {
         let (_, channels) = self.shape();
         let mut downmix = Downmix::new(sample_rate, channels).map_err(value_error)?;
+        // Mixing would only copy it, twice. The rate has still been checked.
+        if channels == 1 {
+            return self.for_each_block(each);
+        }
         let mut mono = Vec::new();
         self.for_each_block(|block| {
             mono.clear();
