@@ -4,7 +4,7 @@ use std::{num::NonZero, ops::ControlFlow, path::PathBuf};
 
 use pyo3::{prelude::*, pybacked::PyBackedBytes};
 use tonica::{
-    Error, Estimate,
+    Detail, Error, Estimate,
     audio::{Decoder, TimeRange},
     detect::Progress,
 };
@@ -25,9 +25,9 @@ pub struct Detector(tonica::Detector);
 impl Detector {
     #[new]
     fn new(py: Python<'_>, model: PathBuf, detail: &str) -> PyResult<Self> {
-        let _ = detail; // DETAIL
+        let detail = detail_named(detail)?;
         let detector = py.detach(|| tonica::Detector::load(model).map_err(file_error))?;
-        Ok(Self(detector.keeping_steps()))
+        Ok(Self(detector.with_detail(detail).keeping_steps()))
     }
 
     /// This detector, for a part of each file.
@@ -100,6 +100,16 @@ impl Detector {
         let live = self.0.live_interleaved(sample_rate, channels);
         live.map(Live::from).map_err(value_error)
     }
+}
+
+fn detail_named(name: &str) -> PyResult<Detail> {
+    let found = Detail::ALL.iter().find(|detail| detail.name() == name);
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = Detail::ALL.iter().map(|detail| detail.name()).collect();
+        value_error(format_args!(
+            "detail must be one of {names:?}, not {name:?}"
+        ))
+    })
 }
 
 type OnProgress<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;

@@ -6,8 +6,8 @@ use tonica::{Estimate, Section, detect::Step};
 
 use crate::{error::value_error, key::Key};
 
-/// Its start, end, key and confidence.
-pub type SectionTuple = (f64, f64, Key, f32);
+/// Its start, end, key, confidence and tuning.
+pub type SectionTuple = (f64, f64, Key, f32, f32);
 
 pub fn section_tuple(section: Section) -> SectionTuple {
     (
@@ -15,6 +15,7 @@ pub fn section_tuple(section: Section) -> SectionTuple {
         section.end,
         Key(section.key),
         section.confidence,
+        section.tuning_cents,
     )
 }
 
@@ -24,6 +25,7 @@ pub struct EstimateFields<'py> {
     key: Option<Key>,
     reason: Option<String>,
     confidence: f32,
+    key_share: f32,
     runner_up: Option<Key>,
     best_guess: Key,
     probabilities: Bound<'py, PyArray1<f32>>,
@@ -54,6 +56,7 @@ impl<'py> EstimateFields<'py> {
             key: estimate.key.map(Key),
             reason: estimate.reason.map(|reason| reason.to_string()),
             confidence: estimate.confidence,
+            key_share: estimate.key_share,
             runner_up: estimate.runner_up.map(Key),
             best_guess: Key(estimate.best_guess()),
             probabilities: PyArray1::from_slice(py, &estimate.probabilities),
@@ -69,10 +72,7 @@ impl<'py> EstimateFields<'py> {
 
 impl<'py> StepFields<'py> {
     fn new(py: Python<'py>, steps: &[Step]) -> Self {
-        let rows: Vec<_> = steps
-            .iter()
-            .map(|step| tonica::key::scores::softmax(&step.scores, 1.0))
-            .collect();
+        let rows: Vec<_> = steps.iter().map(Step::probabilities).collect();
         Self {
             times: PyArray1::from_iter(py, steps.iter().map(|step| step.start)),
             durations: PyArray1::from_iter(py, steps.iter().map(|step| step.seconds)),

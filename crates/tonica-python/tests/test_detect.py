@@ -21,6 +21,7 @@ def test_a_file_gives_its_key_and_its_change():
     assert first.end == second.start == pytest.approx(38, abs=3)
     assert second.end == pytest.approx(estimate.duration)
     assert 0 < estimate.confidence <= 1
+    assert estimate.key_share == pytest.approx(38 / 70, abs=0.05)
     assert estimate.reason is None
     assert estimate.warnings == []
     assert "A minor" in repr(estimate)
@@ -79,6 +80,27 @@ def test_tuning_is_in_cents():
     estimate = tonica.detect(cadence(2.2), RATE)
     assert estimate.key == Key("D major")
     assert estimate.tuning_cents == pytest.approx(20, abs=3)
+    assert estimate.segments[0].tuning_cents == pytest.approx(20, abs=3)
+
+
+def test_fine_detail_finds_a_short_stay_in_a_key():
+    music = np.concatenate([cadence(0, 24), cadence(7, 8), cadence(0, 24)])
+
+    def keys(segments):
+        return [segment.key.name("short") for segment in segments]
+
+    assert keys(tonica.detect(music, RATE).segments) == ["C"]
+    assert keys(tonica.detect(music, RATE, detail="fine").segments) == ["C", "G", "C"]
+    live = tonica.Live(RATE, detail="fine")
+    live.push(music)
+    assert keys(live.finish()) == ["C", "G", "C"]
+
+
+def test_a_long_silence_is_a_gap():
+    first, second = tonica.detect(
+        np.concatenate([cadence(0, 20), np.zeros(30 * RATE), cadence(0, 20)]), RATE
+    ).segments
+    assert (first.end, second.start) == pytest.approx((20, 50), abs=3)
 
 
 def test_every_built_in_model_runs():
@@ -155,6 +177,7 @@ class TestFilesThatCannotBeRead:
         ({"model": "best"}, ValueError, "`best` is neither .*equivariant"),
         ({"model": __file__}, ValueError, "not a tonica model"),
         ({"model": None}, TypeError, "NoneType"),
+        ({"detail": "high"}, ValueError, 'detail must be one of .*"fine"'),
         ({"sample_rate": 44100}, TypeError, "a file has its own"),
         ({"start": -1}, ValueError, "not a time"),
         ({"start": 9, "end": 3}, ValueError, "must come after"),

@@ -28,6 +28,8 @@ class Segment:
     key: Key
     confidence: float
     """The probability of that key over this stretch, from 0 to 1."""
+    tuning_cents: float
+    """How far its music lies from A = 440 Hz."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,6 +68,8 @@ class Estimate:
     """Why there is no key: "too short", "silent" or "unpitched"."""
     confidence: float
     """The chance that a listener would give exactly this key, from 0 to 1. It is 0 without a key."""
+    key_share: float
+    """The share of the music that is in this key, from 0 to 1."""
     runner_up: Key | None
     """The second most likely key, when there is a first."""
     best_guess: Key
@@ -73,13 +77,13 @@ class Estimate:
     probabilities: NDArray[np.float32]
     """The probability of each key, in the order of `KEYS`. The shape is (24,), and they sum to 1."""
     tuning_cents: float
-    """How far the music lies from A = 440 Hz, from -50 to 50 cents."""
+    """How far the music in the key lies from A = 440 Hz, from -50 to 50 cents."""
     start: float
     """Where the analysed audio begins in its file, in seconds."""
     duration: float
     """The length of the analysed audio, in seconds."""
     segments: list[Segment]
-    """The keys over time. There are none without a key."""
+    """The keys over time, with a gap for each long stretch without music. There are none without a key."""
     steps: Steps
     """The probabilities over time."""
     warnings: list[str]

@@ -33,7 +33,7 @@ VERSION: str
 
 # Aligned float32, float64, int16 or int32, with the shape (frames, channels).
 _Samples: TypeAlias = NDArray[Any]
-_Section: TypeAlias = tuple[float, float, Key, float]
+_Section: TypeAlias = tuple[float, float, Key, float, float]
 _Pair: TypeAlias = tuple[Key | None, Key | None]
 _Timeline: TypeAlias = list[tuple[float, float, Key]]
 _StftSettings: TypeAlias = tuple[str | float, int | None, int | None, int]
@@ -89,6 +89,7 @@ class _EstimateFields(TypedDict):
     key: Key | None
     reason: str | None
     confidence: float
+    key_share: float
     runner_up: Key | None
     best_guess: Key
     probabilities: NDArray[np.float32]
