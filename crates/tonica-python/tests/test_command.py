@@ -9,8 +9,10 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import numpy as np
 import pytest
-from sounds import PIECE, write_endless_wav
+import soundfile
+from sounds import PIECE, RATE, cadence, write_endless_wav
 
 import tonica
 
@@ -39,6 +41,16 @@ def test_the_command_and_the_package_agree():
     assert run("--version").stdout == f"tonica {tonica.__version__}\n"
 
 
+@pytest.mark.parametrize("detail", ["normal", "fine"])
+def test_they_agree_on_short_stays_in_a_key(detail, tmp_path):
+    stays = [part for seconds in (4, 8, 16) for part in (cadence(0, 24), cadence(2, seconds))]
+    path = tmp_path / "stays.wav"
+    soundfile.write(path, np.concatenate(stays), RATE)
+    record = json.loads(run(path, "--changes", "--detail", detail, "--format", "json").stdout)
+    assert len(record["segments"]) > 1
+    assert tonica.detect(path, detail=detail).to_dict()["segments"] == record["segments"]
+
+
 def test_python_runs_it_as_a_module():
     assert "Usage: tonica " in subprocess.check_output([sys.executable, "-m", "tonica", "--help"], text=True)
 
@@ -59,7 +71,7 @@ def test_pipes_and_names_that_are_not_utf8(wav):
     with open(wav(os.fsdecode(b"caf\xe9.wav"), 2), "rb") as file:
         assert "D major" in run("-", stdin=file).stdout
         assert "D major" in run(file.name).stdout
-    with start(*[PIECE] * 500) as child:
+    with start(*[wav()] * 2000) as child:
         child.stdout.close()
         assert (child.wait(), child.stderr.read()) == (0, "")
 
@@ -75,8 +87,8 @@ def test_it_trains_a_model_that_the_package_can_use(tmp_path):
 
 @pytest.mark.usefixtures("ctrl_c_enabled")
 class TestCtrlC:
-    def test_it_ends_detection_without_a_traceback(self, tmp_path):
-        with start(PIECE, write_endless_wav(tmp_path / "endless.wav")) as child:
+    def test_it_ends_detection_without_a_traceback(self, wav, tmp_path):
+        with start(wav(), write_endless_wav(tmp_path / "endless.wav")) as child:
             child.send_signal(signal.SIGINT)
             assert (child.wait(10), child.stderr.read()) == (-signal.SIGINT, "")
 

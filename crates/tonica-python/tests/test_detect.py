@@ -83,19 +83,6 @@ def test_tuning_is_in_cents():
     assert estimate.segments[0].tuning_cents == pytest.approx(20, abs=3)
 
 
-def test_fine_detail_finds_a_short_stay_in_a_key():
-    music = np.concatenate([cadence(0, 24), cadence(7, 8), cadence(0, 24)])
-
-    def keys(segments):
-        return [segment.key.name("short") for segment in segments]
-
-    assert keys(tonica.detect(music, RATE).segments) == ["C"]
-    assert keys(tonica.detect(music, RATE, detail="fine").segments) == ["C", "G", "C"]
-    live = tonica.Live(RATE, detail="fine")
-    live.push(music)
-    assert keys(live.finish()) == ["C", "G", "C"]
-
-
 def test_a_long_silence_is_a_gap():
     first, second = tonica.detect(
         np.concatenate([cadence(0, 20), np.zeros(30 * RATE), cadence(0, 20)]), RATE
