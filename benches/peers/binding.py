@@ -9,12 +9,12 @@ import essentia.standard as es
 import librosa
 import numpy as np
 from keys import encoded
-from timing import NO_SAMPLES, Timer, header, music, python, race, row, rust
+from timing import NO_SAMPLES, Timer, header, music, race, row, rust
 
 import tonica
 
 RATE = 44_100
-OVERHEAD_ROUNDS = 200
+OVERHEAD_ROUNDS = 300
 
 
 def cpu(job: Callable[[], object]) -> Timer:
@@ -50,7 +50,7 @@ def python_cqt() -> None:
 
 
 def python_overhead() -> None:
-    """The two sides are different processes and differ by little, so each figure is the least of many."""
+    """The two sides differ by less than a machine's speed drifts, so each round is compared by itself."""
     header("30 s at 44.1 kHz, ms", "From Rust", "From Python", "Added")
     samples = music(30, RATE)
     path = encoded(30, RATE, "mp3")
@@ -61,8 +61,8 @@ def python_overhead() -> None:
         ("CQT, 144 bins", "cqt", 512, paper_cqt),
     ]
     for label, job, argument, call in cases:
-        with rust(NO_SAMPLES if job == "file" else samples, RATE, job, argument) as from_rust:
-            from_python = python(call)
+        with rust(NO_SAMPLES if job == "file" else samples, RATE, job, argument, cpu=True) as from_rust:
+            from_python = cpu(call)
             rounds = [(from_rust(), from_python()) for _ in range(OVERHEAD_ROUNDS)]
-        rust_ms, python_ms = 1000 * np.min(rounds, axis=0)
-        row(label, [rust_ms, python_ms], f"{python_ms / rust_ms - 1:.1%}")
+        added = np.median([in_python / in_rust - 1 for in_rust, in_python in rounds])
+        row(label, list(1000 * np.median(rounds, axis=0)), f"{added:.1%}")

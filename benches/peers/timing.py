@@ -33,8 +33,8 @@ def music(seconds: int, rate: int) -> Samples:
 
 
 @contextmanager
-def rust(samples: Samples, rate: int, job: str, argument: object = "") -> Iterator[Timer]:
-    """A job of `worker.rs`."""
+def rust(samples: Samples, rate: int, job: str, argument: object = "", cpu: bool = False) -> Iterator[Timer]:
+    """A job of `worker.rs`, in wall time or in the `cpu` time of its main thread."""
     with tempfile.NamedTemporaryFile() as file:
         samples.astype("<f4").tofile(file.name)
         command = [str(BINARIES / "tonica-peers"), file.name, str(rate), job, str(argument)]
@@ -45,7 +45,16 @@ def rust(samples: Samples, rate: int, job: str, argument: object = "") -> Iterat
                 print(file=worker.stdin, flush=True)
                 return float(worker.stdout.readline())
 
-            yield timer
+            def used() -> float:
+                nanoseconds, *_ = Path(f"/proc/{worker.pid}/schedstat").read_text().split()
+                return int(nanoseconds) / 1e9
+
+            def cpu_timer() -> float:
+                before = used()
+                timer()
+                return used() - before
+
+            yield cpu_timer if cpu else timer
 
 
 def python(job: Callable[[], object]) -> Timer:

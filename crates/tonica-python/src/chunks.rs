@@ -55,7 +55,7 @@ impl Stream {
 
     fn finish<'py>(&self, py: Python<'py>) -> PyResult<EstimateFields<'py>> {
         let estimate = py.detach(|| self.0.take()?.finish().map_err(value_error))?;
-        EstimateFields::new(py, estimate)
+        Ok(EstimateFields::new(py, estimate))
     }
 }
 

@@ -50,7 +50,7 @@ impl Detector {
             samples.for_each_block(|block| stream.push(block).map_err(value_error))?;
             stream.finish().map_err(value_error)
         })?;
-        EstimateFields::new(py, estimate)
+        Ok(EstimateFields::new(py, estimate))
     }
 
     fn detect_file<'py>(&self, py: Python<'py>, path: PathBuf) -> PyResult<EstimateFields<'py>> {
@@ -82,7 +82,7 @@ impl Detector {
         let deliver = |outcome: Result<Estimate, Error>| {
             Python::attach(|py| {
                 match outcome {
-                    Ok(estimate) => each.call1(py, (EstimateFields::new(py, estimate)?,))?,
+                    Ok(estimate) => each.call1(py, (EstimateFields::new(py, estimate),))?,
                     Err(error) => each.call1(py, (file_error(error).into_value(py),))?,
                 };
                 Ok(())
@@ -132,5 +132,5 @@ fn until_interrupted<'py>(
         handled?;
         outcome.map_err(file_error)
     })?;
-    EstimateFields::new(py, estimate)
+    Ok(EstimateFields::new(py, estimate))
 }

@@ -1,7 +1,10 @@
 //! An estimate as plain Python values.
 
 use numpy::{IntoPyArray, PyArray1, PyArray2, ndarray::Array2};
-use pyo3::prelude::*;
+use pyo3::{
+    prelude::*,
+    types::{PyString, PyType},
+};
 use tonica::{Estimate, Section, detect::Step};
 
 use crate::{error::value_error, key::Key};
@@ -35,7 +38,22 @@ pub struct EstimateFields<'py> {
     segments: Vec<SectionTuple>,
     steps: StepFields<'py>,
     warnings: Vec<String>,
-    json: String,
+    _json: LazyJson,
+}
+
+/// The JSON of an estimate, which `str` writes when it is wanted. It is pickled as that text.
+#[pyclass(module = "tonica._native", frozen)]
+struct LazyJson(Estimate);
+
+#[pymethods]
+impl LazyJson {
+    fn __str__(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0).map_err(value_error)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (String,))> {
+        Ok((py.get_type::<PyString>(), (self.__str__()?,)))
+    }
 }
 
 /// A dictionary with the fields of the Python class `Steps`.
@@ -48,11 +66,10 @@ struct StepFields<'py> {
 }
 
 impl<'py> EstimateFields<'py> {
-    pub fn new(py: Python<'py>, mut estimate: Estimate) -> PyResult<Self> {
+    pub fn new(py: Python<'py>, mut estimate: Estimate) -> Self {
         // The steps are given as arrays, and so are kept out of the JSON.
         let steps = std::mem::take(&mut estimate.steps);
-        Ok(Self {
-            json: serde_json::to_string(&estimate).map_err(value_error)?,
+        Self {
             key: estimate.key.map(Key),
             reason: estimate.reason.map(|reason| reason.to_string()),
             confidence: estimate.confidence,
@@ -63,10 +80,16 @@ impl<'py> EstimateFields<'py> {
             tuning_cents: estimate.tuning_cents,
             start: estimate.start,
             duration: estimate.duration,
-            segments: estimate.segments.into_iter().map(section_tuple).collect(),
+            segments: estimate
+                .segments
+                .iter()
+                .copied()
+                .map(section_tuple)
+                .collect(),
             steps: StepFields::new(py, &steps),
             warnings: estimate.warnings.iter().map(ToString::to_string).collect(),
-        })
+            _json: LazyJson(estimate),
+        }
     }
 }
 

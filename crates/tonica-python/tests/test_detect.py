@@ -1,3 +1,4 @@
+import dataclasses
 import errno
 import io
 import json
@@ -123,6 +124,7 @@ def test_audio_without_a_key_says_why(samples, reason):
 
 def test_an_estimate_can_be_stored():
     estimate = tonica.detect(PIECE)
+    assert set(vars(estimate)) == set(dataclasses.asdict(estimate))
     copy = pickle.loads(pickle.dumps(estimate))
     assert (copy.key, copy.segments) == (estimate.key, estimate.segments)
     np.testing.assert_array_equal(copy.steps.probabilities, estimate.steps.probabilities)

@@ -18,7 +18,7 @@ _LARGEST_COUNT = 2**32 - 1
 def whole_number(name: str, value: object, least: int = 1) -> int:
     """A count or a rate, which may come as a NumPy integer or as a float such as 44100.0."""
     number: Any = value
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if type(value) is not int and (isinstance(value, bool) or not isinstance(value, numbers.Real)):
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
     if not least <= number <= _LARGEST_COUNT or number % 1:
         bound = f"at most {_LARGEST_COUNT}" if number > _LARGEST_COUNT else f"at least {least}"
@@ -69,11 +69,7 @@ def chunk(samples: ArrayLike, channels: int) -> NDArray[Any]:
 
 def _sample_array(samples: ArrayLike) -> NDArray[Any]:
     """An array of one or two axes and a native type. Those types are not copied."""
-    if isinstance(samples, str | os.PathLike):
-        raise TypeError("samples must be an array, not a path; tonica.load(path) reads a file")
-    if isinstance(samples, bytes | bytearray):
-        raise TypeError("samples must be an array; for raw bytes, use numpy.frombuffer(data, dtype)")
-    array = np.asarray(samples)
+    array = samples if type(samples) is np.ndarray else _as_array(samples)
     if array.dtype.kind not in "fiu":
         what = f"an array of {array.dtype}" if array.ndim else type(samples).__name__
         raise TypeError(f"samples must be an array of floats or integers, not {what}")
@@ -91,3 +87,11 @@ def _sample_array(samples: ArrayLike) -> NDArray[Any]:
         if array.dtype.kind == "u":
             floats -= 1
     return floats
+
+
+def _as_array(samples: ArrayLike) -> NDArray[Any]:
+    if isinstance(samples, str | os.PathLike):
+        raise TypeError("samples must be an array, not a path; tonica.load(path) reads a file")
+    if isinstance(samples, bytes | bytearray):
+        raise TypeError("samples must be an array; for raw bytes, use numpy.frombuffer(data, dtype)")
+    return np.asarray(samples)

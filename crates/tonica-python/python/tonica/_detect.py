@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, cast, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import FilePath, file_path, one_of, whole_clip, whole_number
@@ -49,7 +50,7 @@ def detect(
         TypeError, ValueError: An argument cannot be used, as when a sample is not finite.
     """
     detector = native_detector(model, detail)
-    if not isinstance(audio, str | os.PathLike | bytes | bytearray) and not hasattr(audio, "read"):
+    if isinstance(audio, np.ndarray) or not _is_encoded(audio):
         if sample_rate is None:
             raise TypeError(
                 f"detect() takes a path, or an array with its sample_rate, but got {type(audio).__name__} "
@@ -58,7 +59,7 @@ def detect(
         if start or end is not None:
             raise TypeError("start and end are for files; slice the array")
         rate = whole_number("sample_rate", sample_rate)
-        return estimate_from(detector.detect_samples(whole_clip(audio), rate))
+        return estimate_from(detector.detect_samples(whole_clip(cast(ArrayLike, audio)), rate))
 
     if sample_rate is not None:
         raise TypeError(
@@ -74,6 +75,10 @@ def detect(
         fields = detector.detect_bytes(_content(audio))
     warn_of_damage(name, fields["warnings"], stacklevel=2)
     return estimate_from(fields)
+
+
+def _is_encoded(audio: object) -> bool:
+    return isinstance(audio, str | os.PathLike | bytes | bytearray) or hasattr(audio, "read")
 
 
 def _content(file: object) -> bytes | bytearray:

@@ -88,11 +88,11 @@ class Estimate:
     """The probabilities over time."""
     warnings: list[str]
     """Damage in the file that the decoder read past."""
-    _json: str = field(kw_only=True)
+    _json: object = field(kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the fields of the `tonica` command's JSON, as plain values. The steps are left out."""
-        record: dict[str, Any] = json.loads(self._json)
+        record: dict[str, Any] = json.loads(str(self._json))
         return record
 
     def __repr__(self) -> str:
@@ -103,9 +103,9 @@ class Estimate:
 
 
 def estimate_from(fields: "_EstimateFields") -> Estimate:
-    nested = {
-        "segments": [Segment(*segment) for segment in fields["segments"]],
-        "steps": Steps(**fields["steps"]),
-    }
-    values: dict[str, Any] = {**fields, **nested}
-    return Estimate(_json=values.pop("json"), **values)
+    # Filled as pickle fills them, because the constructor of a frozen class is slow.
+    steps = object.__new__(Steps)
+    vars(steps).update(fields["steps"])
+    estimate = object.__new__(Estimate)
+    vars(estimate).update(fields, steps=steps, segments=[Segment(*segment) for segment in fields["segments"]])
+    return estimate

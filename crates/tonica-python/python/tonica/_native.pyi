@@ -99,7 +99,7 @@ class _EstimateFields(TypedDict):
     segments: list[_Section]
     steps: _StepFields
     warnings: list[str]
-    json: str
+    _json: object
 
 @final
 class Detector:
