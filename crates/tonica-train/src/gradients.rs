@@ -16,7 +16,7 @@ use crate::{
     target::{LabelledFrames, Target},
 };
 
-const SHORT_CROP_CHANCE: f64 = 0.25;
+const SHORT_CROP_CHANCE: f64 = 1.0 / 3.0;
 const SHORTEST_CROP_SECONDS: f64 = 2.0;
 
 /// A loss and its gradients in the order of the model's weights, as shares of a batch's mean.
@@ -71,7 +71,9 @@ impl Batches<'_> {
     fn draw_part(&self, count: usize, rng: &mut ChaCha8Rng) -> Result<Vec<LabelledFrames>, Error> {
         let mut seconds = self.stage.crop_seconds;
         if rng.random_bool(SHORT_CROP_CHANCE) {
-            seconds = rng.random_range(SHORTEST_CROP_SECONDS..=seconds);
+            seconds = rng
+                .random_range(SHORTEST_CROP_SECONDS.ln()..=seconds.ln())
+                .exp();
         }
         let frames = (seconds / self.sampler.front_end.hop_seconds()).round() as usize;
         (0..count).map(|_| self.draw_example(frames, rng)).collect()

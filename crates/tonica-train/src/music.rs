@@ -97,7 +97,7 @@ impl Music {
             .collect();
         let modulating = pieces.with_keyless_share(0.0)?.with_key_change_share(1.0)?;
         jobs.extend(Job::numbered("modulating", &modulating, self.seed).take(self.modulating));
-        jobs.extend(Job::numbered("stem", &stems, self.seed).take(self.stems));
+        jobs.extend(Job::numbered("stems", &stems, self.seed).take(self.stems));
         jobs.extend(self.excerpt_jobs(data)?);
         Ok(jobs)
     }

@@ -16,7 +16,7 @@ pub struct Stage {
     /// The examples that are worked together. The parts of a batch are summed in order, so the result is the
     /// same on any number of threads.
     pub part: usize,
-    /// The length of most examples. A quarter of them are shorter, down to 2 s.
+    /// The length of most examples. A third of them are shorter, down to 2 s.
     pub crop_seconds: f64,
     /// Examples are clips of this many beats, padded to the longest of their part. Music without a beat is
     /// cut by `crop_seconds`.

@@ -17,6 +17,8 @@ use crate::styles::{A_CAPPELLA, Role, Traits};
 const SUNG_CHANCE: f32 = 0.3;
 /// A stem has to show its key this early, in seconds, or it would be a held note.
 const OPENING: f32 = 5.0;
+/// With this many notes in the opening, one pitch is a riff on the tonic, as many bass lines are.
+const RIFF_NOTES: usize = 4;
 
 pub(crate) fn stem(traits: &Traits, seconds: f64, dice: &mut Dice) -> Score {
     loop {
@@ -27,8 +29,8 @@ pub(crate) fn stem(traits: &Traits, seconds: f64, dice: &mut Dice) -> Score {
             .iter()
             .filter(|part| part.instrument.has_pitch());
         let notes = pitched.flat_map(|part| &part.notes).filter(opening);
-        let pitch_classes = Degrees::of(notes.map(|note| note.pitch.round() as i32));
-        if pitch_classes.iter().count() > 1 {
+        let pitch_classes = Degrees::of(notes.clone().map(|note| note.pitch.round() as i32));
+        if pitch_classes.iter().count() > 1 || notes.count() >= RIFF_NOTES {
             return score;
         }
     }

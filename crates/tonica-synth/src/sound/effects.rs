@@ -155,11 +155,9 @@ pub(crate) fn reverberate(samples: &mut [f32], playback: Playback, dice: &mut Di
 
 /// Evens out the level, saturates, and leaves the peak under full scale.
 pub(crate) fn master(samples: &mut [f32], dice: &mut Dice) {
-    let (unit, squeeze, drive) = (
-        unit_gain(samples),
-        dice.between(0.0, 0.3),
-        dice.log_between(0.08, 0.6),
-    );
+    let unit = unit_gain(samples);
+    let squeeze = dice.between(0.0, 0.3);
+    let drive = dice.log_between(0.08, 0.6);
     let mut loudness = 1.0;
     let mut level = unit * drive;
     for block in samples.chunks_mut(8 * BLOCK) {

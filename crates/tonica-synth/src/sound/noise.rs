@@ -42,11 +42,9 @@ pub(crate) fn steady(playback: Playback, dice: &mut Dice, out: &mut [f32]) {
 
 /// A band of noise that rises or falls over each note.
 pub(super) fn sweep(notes: &[Note], playback: Playback, dice: &mut Dice, out: &mut [f32]) {
-    let (low, q, mut filter) = (
-        dice.log_between(150.0, 900.0),
-        dice.log_between(0.7, 12.0),
-        Filter::default(),
-    );
+    let low = dice.log_between(150.0, 900.0);
+    let q = dice.log_between(0.7, 12.0);
+    let mut filter = Filter::default();
     for note in notes {
         let rises = dice.chance(0.6);
         let end = playback.samples(note.end()).min(out.len());
