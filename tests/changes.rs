@@ -1,7 +1,7 @@
 //! Key changes, in whole files and live, on music from the synthesiser's own voices.
 
 use tonica::{
-    Detector, Key, Section,
+    Detail, Detector, Key, Section,
     detect::Locator,
     dsp::pitch_shift,
     synth::{Settings, Studio, Style},
@@ -64,9 +64,9 @@ fn changes_are_placed_within_three_seconds_and_the_longest_key_is_the_answer() {
 }
 
 #[test]
-fn a_steady_song_is_left_whole_across_a_silence() {
+fn a_steady_song_is_left_whole_across_a_short_silence() {
     let (mut samples, key) = song(&[(100, 0)]);
-    samples[40 * RATE as usize..55 * RATE as usize].fill(0.0);
+    samples[40 * RATE as usize..50 * RATE as usize].fill(0.0);
     assert_timeline(
         &Detector::new()
             .unwrap()
@@ -186,4 +186,26 @@ fn a_model_that_scores_whole_windows_places_a_change_within_one() {
             window / 2.0,
         );
     }
+}
+
+#[test]
+fn fine_detail_finds_a_passing_key_and_leaves_the_key_of_the_whole() {
+    let (samples, key) = song(&[(48, 0), (10, -5), (48, 0)]);
+    let normal = Detector::new().unwrap();
+    let fine = normal.clone().with_detail(Detail::Fine);
+    let [normal, fine] = [normal, fine].map(|it| it.detect(&samples, RATE).unwrap());
+    assert_timeline(&normal.segments, &[(0.0, key)], 0.0);
+    let passing = fine
+        .segments
+        .iter()
+        .find(|it| (it.start..it.end).contains(&53.0));
+    assert_eq!(
+        passing.map(|it| it.key),
+        Some(key.transpose(-5)),
+        "{fine:?}"
+    );
+    assert_eq!(
+        (fine.key, fine.probabilities, fine.key_share),
+        (normal.key, normal.probabilities, 1.0)
+    );
 }

@@ -85,7 +85,7 @@ fn every_model_finds_most_keys() {
     }
 }
 
-/// A model hears register too, so a wide shift can tip a close call to the other of the two keys.
+/// A model hears register too, so a wide shift can tip a close call to another key.
 #[test]
 fn transposing_a_recording_transposes_the_answer() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
@@ -100,7 +100,8 @@ fn transposing_a_recording_transposes_the_answer() {
                     .unwrap();
                 let expected = original.key.map(|key| key.transpose(semitones));
                 if moved.key != expected {
-                    let is_close = moved.runner_up == expected && moved.confidence <= 0.7;
+                    let chance = expected.map_or(0.0, |key| moved.probabilities[key.index()]);
+                    let is_close = chance >= moved.confidence / 3.0 && moved.confidence <= 0.7;
                     assert!(
                         is_close,
                         "{name}, {semitones}: {original:?} became {moved:?}"
@@ -209,8 +210,11 @@ fn a_tuning_that_wavers_round_a_quarter_tone_gives_one_key() {
             original.key.map(|key| key.transpose(semitones)),
             "{name}"
         );
+        // The confidence may be shared with the key on the other side of the quarter tone, but not lost.
+        let chance =
+            |semitones| wavering.probabilities[original.best_guess().transpose(semitones).index()];
         assert!(
-            wavering.confidence > 0.8 * original.confidence,
+            wavering.segments.len() == 1 && chance(0) + chance(1) > 0.8 * original.confidence,
             "{name}: {wavering:?}"
         );
     }

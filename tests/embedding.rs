@@ -298,9 +298,12 @@ fn an_estimate_is_stored_under_the_names_of_the_commands_json() {
     };
     assert_eq!(
         names(&stored),
-        "camelot confidence duration key open_key probabilities runner_up segments tuning_cents"
+        "camelot confidence duration key key_share open_key probabilities runner_up segments tuning_cents"
     );
-    assert_eq!(names(&stored["segments"][1]), "confidence end key start");
+    assert_eq!(
+        names(&stored["segments"][1]),
+        "confidence end key start tuning_cents"
+    );
     assert_eq!([&stored["key"], &stored["camelot"]], ["A minor", "8A"]);
 
     let read: Estimate = serde_json::from_value(stored.clone()).unwrap();

@@ -12,6 +12,9 @@ use crate::{
 
 /// For how long the key of a step can still be revised.
 const LAG_SECONDS: f64 = 38.0;
+/// The current key can be revised, so it changes at this share of the price. A lower share shows a new key
+/// sooner, and shows more keys that do not last.
+const CURRENT_PRICE_SHARE: f32 = 0.35;
 /// How much of the sound before the first key is decoded with it.
 const LEAD_IN_SECONDS: f64 = 10.0;
 /// Room is made in advance for this many finished sections: many hours of music.
@@ -21,8 +24,8 @@ const RESERVED_SECTIONS: usize = 1000;
 /// borrows nothing, and can be moved to an audio thread.
 ///
 /// With the default model, [`current`](Self::current) is updated every 0.8 s and reflects the audio up to about
-/// 5 s ago. It turns to a new key once that has outweighed the price of a change, which takes some seconds
-/// more. A section is [finished](Self::take_finished) at most 45 s of sound after its end, and is then never
+/// 5 s ago. It turns to a new key a few seconds later still, and turns back if that key does not last.
+/// A section is [finished](Self::take_finished) at most 45 s of sound after its end, and is then never
 /// revised.
 ///
 /// With an `equivariant` model, [`push`](Self::push) and [`current`](Self::current) take no lock and allocate
@@ -59,14 +62,17 @@ impl Receiver for Follower {
                 return;
             }
         }
+        self.decoder
+            .decode(&self.prices.scaled(CURRENT_PRICE_SHARE));
+        self.decoder.for_each_run(|run| self.current = Some(run));
+
         self.decoder.decode(&self.prices);
         if !self.has_finished_a_run {
             self.first_start = None;
+            self.decoder.for_each_run(|run| {
+                self.first_start.get_or_insert(run.start);
+            });
         }
-        self.decoder.for_each_run(|run| {
-            self.first_start.get_or_insert(run.start);
-            self.current = Some(run);
-        });
         if let Some(run) = self.decoder.settle_beyond(LAG_SECONDS) {
             self.finished.push(run);
             self.has_finished_a_run = true;

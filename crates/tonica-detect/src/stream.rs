@@ -28,7 +28,7 @@ pub(crate) struct StreamOptions {
 /// A detection in progress, from [`Detector::stream`](crate::Detector::stream). It borrows nothing, and can
 /// be moved to another thread.
 ///
-/// The estimate is the same however the audio is cut into chunks. Memory grows by about 150 bytes for each
+/// The estimate is the same however the audio is cut into chunks. Memory grows by about 270 bytes for each
 /// second of audio. With a [`Locator`] the frames are kept too, which is up to 5 kB more.
 #[derive(Debug)]
 pub struct Stream {

@@ -119,7 +119,7 @@ impl Model {
         self.weights.values().map(Tensor::elem_count).sum()
     }
 
-    /// From [features](FrontEnd::features) of shape `(batch, frames, bins)` to scores of shape
+    /// From [features](crate::FrontEnd::features) of shape `(batch, frames, bins)` to scores of shape
     /// `(batch, steps, classes)`: 24 keys before the temperature, then, if the model
     /// tells them, the log-odds that there is a key and those that each pitch class becomes the tonic. The steps are evenly spread in
     /// time, and a clip's scores are the mean of its steps'.
@@ -133,7 +133,7 @@ impl Model {
         Ok(self.network.forward_padded(features, lengths)?)
     }
 
-    /// Scores one clip's [features](FrontEnd::features), of shape `(frames, bins)`.
+    /// Scores one clip's [features](crate::FrontEnd::features), of shape `(frames, bins)`.
     pub fn classify(&self, features: ArrayView2<f32>) -> Result<Prediction, Error> {
         check_frames(features, self.axis)?;
         let (frames, bins) = features.dim();

@@ -23,17 +23,17 @@ fn every_style_sounds_in_its_labelled_key() {
     for (number, style) in (0..).zip(Style::ALL) {
         let settings = settings(16.0, 0.0, 0.0).with_styles(&[style]).unwrap();
         let mut tonics = 0;
-        for seed in 0..16 {
-            let piece = studio().generate(&settings, 16 * number + seed);
+        for seed in 0..32 {
+            let piece = studio().generate(&settings, 32 * number + seed);
             assert_eq!(piece.origin, Origin::Generated(style));
             let (label, heard) = (piece.key.unwrap(), listen::key(&piece.samples));
             tonics += usize::from(label.tonic == heard.tonic);
             keys += usize::from(label == heard);
         }
         // Only the tonic is asked of each style, because some are meant to hide their third.
-        assert!(tonics >= 6, "{style}: {tonics} of 16");
+        assert!(tonics >= 12, "{style}: {tonics} of 32");
     }
-    assert!(keys > 128, "{keys} of 256");
+    assert!(keys > 16 * Style::ALL.len(), "{keys} are right");
 }
 
 #[test]

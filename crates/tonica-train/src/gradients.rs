@@ -119,15 +119,7 @@ impl Batches<'_> {
                 (music(rendered, rng)?, false)
             };
         if let Some(model) = self.rehearsed.filter(|_| !is_recording) {
-            let answer = model.classify(example.values.view())?;
-            let tonal = answer.tonal.unwrap_or(1.0);
-            return Ok(LabelledFrames::uniform(
-                example.values,
-                Target {
-                    tonal,
-                    ..Target::from_scores(&answer.keys, 1.0)
-                },
-            ));
+            return rehearsal(model, example);
         }
         for span in &mut example.spans {
             span.target = span.target.smoothed(stage.label_smoothing);
@@ -176,6 +168,31 @@ impl Batches<'_> {
             tensors,
         })
     }
+}
+
+/// The example with the model's own answer for each of its spans. It keeps its changes of key, so that the
+/// model does not forget those either.
+fn rehearsal(model: &Model, mut example: LabelledFrames) -> Result<LabelledFrames, Error> {
+    let answer = model.classify(example.values.view())?;
+    let frames = example.values.nrows();
+    let count = answer.steps.len();
+    for span in &mut example.spans {
+        let steps = span.frames.start * count / frames..(span.frames.end * count).div_ceil(frames);
+        let length = steps.len() as f32;
+        let mean_score = |key: usize| {
+            answer.steps[steps.clone()]
+                .iter()
+                .map(|step| step[key])
+                .sum::<f32>()
+                / length
+        };
+        let tonal = answer.tonal_steps.get(steps.clone());
+        span.target = Target {
+            tonal: tonal.map_or(1.0, |chances| chances.iter().sum::<f32>() / length),
+            ..Target::from_scores(&std::array::from_fn(mean_score), 1.0)
+        };
+    }
+    Ok(example)
 }
 
 fn add(sum: Result<Gradients, Error>, part: Result<Gradients, Error>) -> Result<Gradients, Error> {

@@ -28,6 +28,7 @@ impl Recipe {
         // The model still has to learn what has no key, and built-in voices can play that on any machine.
         recipe.music = Self::fine_tuning().music.map(|mut music| {
             music.generated = 0;
+            music.modulating = 0;
             music.stems = 0;
             music
         });

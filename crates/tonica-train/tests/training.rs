@@ -9,10 +9,11 @@ use std::{
 
 use tempfile::TempDir;
 use tonica_data::{Balancing, Dataset};
+use tonica_detect::Detector;
 use tonica_dsp::HpcpParams;
 use tonica_key::Key;
 use tonica_models::{Architecture, Builtin, FrontEnd, Model, TransformerConfig};
-use tonica_synth::{Settings, Studio};
+use tonica_synth::{Settings, Studio, Style};
 use tonica_train::{Error, Event, Job, Observer, Recipe, Sources, Trained, Trainer, render};
 
 const RECIPE: &str = r#"
@@ -342,4 +343,61 @@ fn music_is_rendered_once_and_recordings_alone_validate() {
         count.into_inner().unwrap()
     };
     assert_eq!([rendered(), rendered()], [8, 0]);
+}
+
+#[test]
+fn fine_tuning_on_a_few_odd_samples_does_not_make_the_model_forget() {
+    // Short loops of one style, of which every fourth is labelled as having no key.
+    let folder = TempDir::new().unwrap();
+    let studio = Studio::built_in(16_000).unwrap();
+    let songs = Settings::default().with_keyless_share(0.0).unwrap();
+    let loops = songs.clone().with_styles(&[Style::House]).unwrap();
+    let jobs: Vec<Job> = Job::generated(&loops.with_seconds(3.0).unwrap(), 7)
+        .take(40)
+        .collect();
+    let sheet = render(&studio, &jobs, &folder.path().join("loops"), &|_| ()).unwrap();
+    let mut dataset = Dataset::from_csv(sheet).unwrap();
+    dataset.timelines.clear();
+    for example in dataset.examples.iter_mut().step_by(4) {
+        example.key = None;
+    }
+    let mut sources = Sources::default();
+    sources.add_labelled(dataset);
+
+    let mut recipe = Recipe::fine_tuning_on(&sources);
+    recipe.stages[0].keep_best = false;
+    recipe.stages[0].batch = 8;
+    let music = recipe.music.as_mut().unwrap();
+    music.generated = 80;
+    music.modulating = 10;
+    music.stems = 10;
+    music.keyless = 20;
+    let start = Model::builtin(Builtin::Equivariant).unwrap();
+    let tuned_by = |recipe: Recipe| {
+        let trainer = Trainer::new(recipe, folder.path())
+            .unwrap()
+            .starting_from(start.clone());
+        Detector::with_model(trainer.train(&sources, &|_| ()).unwrap().model)
+    };
+    let rehearsing = tuned_by(recipe.clone());
+    recipe.music = None;
+    let forgetting = tuned_by(recipe);
+
+    let detect = |detector: &Detector, song: &[f32]| detector.detect(song, 16_000).unwrap();
+    let original = Detector::with_model(start);
+    let mut lost_confidence = [0.0; 2];
+    for seed in 0..30 {
+        let song = studio.generate(&songs, seed).samples;
+        let before = detect(&original, &song);
+        let after = [&rehearsing, &forgetting].map(|detector| detect(detector, &song));
+        // A close call can tip either way.
+        assert!(after[0].key.is_some() && (after[0].key == before.key || before.confidence < 0.7));
+        for (lost, after) in lost_confidence.iter_mut().zip(after) {
+            *lost += before.confidence - after.probabilities[before.best_guess().index()];
+        }
+    }
+    assert!(
+        lost_confidence[0] < lost_confidence[1],
+        "{lost_confidence:?}"
+    );
 }

@@ -126,3 +126,85 @@ fn a_refused_file_earns_nothing_for_its_whole_length() {
         [25.0, 50.0]
     );
 }
+
+#[test]
+fn results_say_how_much_is_in_the_main_key() {
+    let scratch = modulating();
+    scratch.cadence("b.wav", 0);
+    let shares = scratch
+        .run("a.wav b.wav --format json", 0)
+        .each("key_share");
+    let share = shares[0].as_f64().unwrap();
+    assert!(
+        (share - 30.0 / 55.0).abs() < 0.05 && shares[1] == 1.0,
+        "{shares:?}"
+    );
+    let csv = scratch.run("a.wav --format csv", 0).out;
+    assert!(
+        csv.contains(",key_share,") && csv.ends_with(&format!(",{share},\n")),
+        "{csv}"
+    );
+
+    // Scripts read the key from the end of each line, so the hint is not among the lines.
+    let text = scratch.run("a.wav b.wav", 0);
+    assert!(text.out.lines().all(|line| line.ends_with("\tC major")));
+    assert!(
+        text.err.contains("a.wav changes key") && !text.err.contains("b.wav"),
+        "{}",
+        text.err
+    );
+    assert_eq!(scratch.run("a.wav --changes", 0).err, "");
+}
+
+#[test]
+fn the_steps_follow_each_other_and_their_probabilities_sum_to_one() {
+    let scratch = modulating();
+    let json = &scratch.run("a.wav --steps --format json", 0).json()[0];
+    let steps = json["steps"].as_array().unwrap();
+    assert!(
+        steps
+            .windows(2)
+            .all(|pair| pair[0]["end"] == pair[1]["start"])
+    );
+    for (part, key) in [(&steps[..30], "C major"), (&steps[45..], "D major")] {
+        let sum: f64 = part
+            .iter()
+            .map(|step| step["probabilities"][key].as_f64().unwrap())
+            .sum();
+        assert!(sum > part.len() as f64 / 2.0, "{key}: {sum}");
+    }
+
+    let csv = scratch.run("a.wav --steps --format csv", 0).out;
+    assert!(csv.starts_with("file,start,end,tonal,C major,"));
+    assert_eq!(csv.lines().count(), 1 + steps.len());
+    for row in csv.lines().skip(1) {
+        let cells = row.split(',').skip(4).take(24);
+        let sum: f64 = cells.map(|cell| cell.parse::<f64>().unwrap()).sum();
+        assert!((sum - 1.0).abs() < 1e-4, "{row}");
+    }
+    scratch.assert_refuses("a.wav --steps", 2, "--format json");
+}
+
+#[test]
+fn a_plot_has_clock_times_and_names_every_key_that_it_draws() {
+    let scratch = Scratch::new();
+    // The middle key is far too narrow for its name to fit inside.
+    scratch.cadences("a.wav", &[vec![0; 60], vec![3; 3], vec![0; 60]].concat());
+    scratch.run("a.wav --changes --detail fine --plot a.svg", 0);
+    let svg = scratch.read("a.svg");
+    let (_, segments) = svg.rsplit_once("<image").unwrap();
+    assert!(svg.contains(">10:00<") && segments.matches(">Eb<").count() == 2);
+}
+
+#[test]
+fn results_of_two_levels_of_detail_are_not_mixed() {
+    let scratch = modulating();
+    scratch.run("a.wav --changes --resume k.csv", 0);
+    let mixed = scratch
+        .command("a.wav --changes --detail fine --resume k.csv")
+        .output()
+        .unwrap();
+    assert!(
+        !mixed.status.success() && String::from_utf8_lossy(&mixed.stderr).contains("detail:fine")
+    );
+}

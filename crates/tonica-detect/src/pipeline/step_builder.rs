@@ -92,9 +92,11 @@ impl StepBuilder {
             .map(|frame| frame.peak)
             .fold(0.0, f32::max);
         let tonal = (std::mem::take(&mut self.tonal_sum) / length as f32).min(1.0);
+        // The first frame is centred on the first sample, so half of it lies before the sound.
+        let start = first.time - self.hop_seconds / 2.0;
         let step = Step {
-            start: (first.time - self.hop_seconds / 2.0).max(0.0),
-            seconds: (length as f64 * self.hop_seconds) as f32,
+            start: start.max(0.0),
+            seconds: (length as f64 * self.hop_seconds + start.min(0.0)) as f32,
             tonal,
             scores: std::mem::take(&mut self.scores).scores(),
             tuning_cents: self.window_tuning_cents.unwrap_or(middle.tuning_cents),

@@ -34,11 +34,11 @@ impl Detail {
     pub const fn prices(self) -> ChangePrices {
         match self {
             Self::Normal => ChangePrices {
-                by_move: [45.0, 55.0, 90.0, 55.0, 200.0, 120.0, 80.0, 80.0],
-                per_log_odds: 5.0,
+                by_move: [76.8, 44.8, 64.0, 64.0, 128.0, 64.0, 76.8, 64.0],
+                per_log_odds: 5.6,
             },
             Self::Fine => ChangePrices {
-                by_move: [14.0, 10.0, 6.0, 11.0, 5.0, 8.0, 9.0, 15.0],
+                by_move: [11.2, 8.0, 16.0, 8.0, 22.4, 32.0, 13.6, 16.0],
                 per_log_odds: 2.0,
             },
         }
@@ -69,6 +69,14 @@ impl ChangePrices {
         "the other mode, within two sharps or flats",
         "the other mode, further away",
     ];
+
+    /// Every price times `factor`.
+    pub(crate) fn scaled(self, factor: f32) -> Self {
+        Self {
+            by_move: self.by_move.map(|price| factor * price),
+            per_log_odds: factor * self.per_log_odds,
+        }
+    }
 
     /// The plain price of going from one key to another.
     pub(super) fn plain(&self, from: Key, to: Key) -> f32 {
