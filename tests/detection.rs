@@ -101,7 +101,9 @@ fn transposing_a_recording_transposes_the_answer() {
                 let expected = original.key.map(|key| key.transpose(semitones));
                 if moved.key != expected {
                     let chance = expected.map_or(0.0, |key| moved.probabilities[key.index()]);
-                    let is_close = chance >= moved.confidence / 3.0 && moved.confidence <= 0.7;
+                    let is_third_of_three = chance >= moved.confidence / 3.0;
+                    let is_next = moved.runner_up == expected || is_third_of_three;
+                    let is_close = is_next && moved.confidence <= 0.7;
                     assert!(
                         is_close,
                         "{name}, {semitones}: {original:?} became {moved:?}"

@@ -8,14 +8,21 @@ use crate::{Recipe, SelfTraining, Sources, Stage};
 const STEPS_PER_FILE: usize = 3;
 const FEWEST_STEPS: usize = 200;
 const MOST_STEPS: usize = 3000;
+/// The fewer the files, the less they may move a model that has learnt from thousands.
+const FILES_FOR_HALF_RATE: f64 = 300.0;
 /// Enough to choose between checkpoints, if it is no more than the largest share.
 const VALIDATION_FILES: f64 = 100.0;
 const LARGEST_VALIDATION_SHARE: f64 = 0.2;
 
 impl Recipe {
-    /// [`Self::fine_tuning`], with as many steps and validation files as suit `sources`.
+    /// [`Self::fine_tuning`], with the steps, learning rate and validation files that suit `sources`.
     pub fn fine_tuning_on(sources: &Sources) -> Self {
-        Self::fine_tuning().sized_for(sources)
+        let mut recipe = Self::fine_tuning().sized_for(sources);
+        let files = sources.labelled_count() as f64;
+        for stage in &mut recipe.stages {
+            stage.learning_rate *= files / (files + FILES_FOR_HALF_RATE);
+        }
+        recipe
     }
 
     /// Trains the architecture of a built-in model afresh on `sources`, and on none of that model's own data.
