@@ -109,7 +109,7 @@ impl Live {
         let pipeline = Pipeline::new(model, Lookahead::Short, sample_rate)?;
         let follower = Follower {
             calibration,
-            prices: detail.prices(),
+            prices: detail.prices_for(model),
             decoder: KeyDecoder::new(calibration, model.windows.judges_each_step(), LAG_SECONDS),
             has_finished_a_run: false,
             first_start: None,

@@ -150,7 +150,7 @@ impl Stream {
         if !self.model.windows.judges_each_step() {
             fade_beside_loudest(decoder.open_steps_mut());
         }
-        decoder.decode(&Detail::Normal.prices());
+        decoder.decode(&Detail::Normal.prices_for(&self.model));
         decoder.settle_tunings();
         let steps = decoder.open_steps();
 
@@ -195,7 +195,7 @@ impl Stream {
         estimate.segments = sections(&decoder.runs());
         estimate.key_share = share_in(key, &estimate.segments);
         if self.options.detail != Detail::Normal {
-            decoder.decode(&self.options.detail.prices());
+            decoder.decode(&self.options.detail.prices_for(&self.model));
             estimate.segments = sections(&decoder.runs());
         }
         if let Some(input) = for_locator {

@@ -1,8 +1,9 @@
 //! What a change of key costs.
 
+use tonica_infer::Architecture;
 use tonica_key::Key;
 
-use crate::step::Step;
+use crate::{checked_model::CheckedModel, step::Step};
 
 /// The log-odds of a change at which it costs its plain price. A model that does not tell them pays that.
 const PLAIN_LOG_ODDS: f32 = -4.0;
@@ -41,6 +42,21 @@ impl Detail {
                 by_move: [11.2, 8.0, 16.0, 8.0, 22.4, 32.0, 13.6, 16.0],
                 per_log_odds: 2.0,
             },
+        }
+    }
+
+    /// The prices for one model. One that gives no odds of a change has nothing but the price to hold it back
+    /// from the neighbouring keys, so those cost it more.
+    pub(crate) fn prices_for(self, model: &CheckedModel) -> ChangePrices {
+        let architecture = model.network.as_ref().map(|it| &it.spec().architecture);
+        let tells_changes =
+            matches!(architecture, Some(Architecture::Equivariant(config)) if config.tells_changes);
+        match self {
+            Self::Normal if !tells_changes => ChangePrices {
+                by_move: [45.0, 55.0, 90.0, 55.0, 200.0, 80.0, 120.0, 80.0],
+                ..self.prices()
+            },
+            _ => self.prices(),
         }
     }
 }
